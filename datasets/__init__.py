@@ -1,0 +1,1 @@
+"""The example tables, described in catalogue.toml."""

@@ -1,0 +1,45 @@
+"""The command line: argument parsing, and nothing else. Heavy libraries load inside the command that needs them."""
+
+import os
+import sys
+from difflib import get_close_matches
+from pathlib import Path
+
+import typer
+
+from tuiwb.cli import ascend, data, explain, models, serve, teach, workbench  # noqa: F401  (they add commands)
+from tuiwb.cli.app import COMMANDS, app
+from tuiwb.cli.output import complain, prepare_streams, progress_bar
+from tuiwb.core.errors import InputError, unknown
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run one command, and return its exit status."""
+    prepare_streams()
+    try:
+        with progress_bar():
+            words = _with_command(sys.argv[1:] if arguments is None else arguments)
+            status = app(words, prog_name="tuiwb", standalone_mode=False)
+        sys.stdout.flush()
+    except InputError as error:
+        return complain(str(error))
+    except typer.TyperException as error:
+        return complain(f"{error.format_message()} See --help.")
+    except MemoryError:
+        return complain("There is not enough memory for this. Try fewer rows or columns.")
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status if isinstance(status, int) else 0
+
+
+def _with_command(words: list[str]) -> list[str]:
+    """`tuiwb [DATA]` is short for `tuiwb open [DATA]`."""
+    first = words[0] if words else ""
+    if first in (*COMMANDS, "--help", "-h", "--version"):
+        return words
+    if get_close_matches(first, COMMANDS, cutoff=0.7) and not Path(first).suffix and not Path(first).exists():
+        raise unknown("command", first, COMMANDS)
+    return ["open", *words]

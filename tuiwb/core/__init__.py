@@ -1,0 +1,1 @@
+"""The mathematics. Nothing here touches a file or a screen."""

@@ -1,0 +1,33 @@
+"""Work on many rows a block at a time: a block stays in the processor's cache, and blocks share the cores."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from tuiwb.core.progress import report
+
+T = TypeVar("T")
+
+_CELLS = 2**19  # four megabytes of floats
+_BLOCKS_A_TASK = 4
+
+
+def in_blocks(work: Callable[[slice], T], rows: int, width: int, doing: str) -> Iterator[T]:
+    """`work` on each block of rows, in order. `width` is the number of floats that it holds per row.
+
+    The blocks do not depend on the number of cores, so neither does the result.
+    """
+    size = max(_CELLS // max(width, 1), 1)
+    blocks = [slice(start, start + size) for start in range(0, max(rows, 1), size)]
+    if len(blocks) <= _BLOCKS_A_TASK:
+        yield from map(work, blocks)
+        return
+    tasks = [blocks[at : at + _BLOCKS_A_TASK] for at in range(0, len(blocks), _BLOCKS_A_TASK)]
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        for done, results in enumerate(pool.map(lambda task: list(map(work, task)), tasks)):
+            report(doing, done / len(tasks))
+            yield from results
+    finally:
+        pool.shutdown(cancel_futures=True)

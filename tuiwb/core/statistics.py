@@ -1,0 +1,133 @@
+"""What is counted per class. Statistics of two sets of rows add up to those of both, so fits can be merged."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import add
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tuiwb.core.blocks import in_blocks
+from tuiwb.core.table import Floats, Ints, index, positions, sort_names, take_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """For each class and number column: how many numbers, their mean, and how far they lie from it."""
+
+    rows: Floats
+    mean: Floats
+    spread: Floats  # the root of the sum of (x - mean)²: as a root it neither overflows nor underflows
+
+    def __add__(self, other: "Moments") -> "Moments":
+        rows = self.rows + other.rows
+        share = np.divide(other.rows, rows, out=np.zeros_like(rows), where=rows > 0)
+        gap = other.mean - self.mean
+        between = gap * np.sqrt(self.rows * share)
+        return Moments(rows, self.mean + gap * share, np.hypot(np.hypot(self.spread, other.spread), between))
+
+    def deviation(self, less: int = 0) -> Floats:
+        """The standard deviation over n - `less`; zero where there are too few numbers for one."""
+        divisor = np.sqrt(np.maximum(self.rows - less, 0))
+        return np.divide(self.spread, divisor, out=np.zeros_like(divisor), where=divisor > 0)
+
+    def overall(self) -> "Moments":
+        """All the classes as one."""
+        return reduce(add, map(Moments, self.rows, self.mean, self.spread))
+
+    def placed(self, where: Ints, classes: int) -> "Moments":
+        return Moments(*(placed(part, where, classes) for part in (self.rows, self.mean, self.spread)))
+
+
+def moments(numbers: Floats, labels: Ints, classes: int, weights: Floats | None = None) -> Moments:
+    """Group the rows by class, and measure each group."""
+    columns = numbers.shape[1]
+
+    def of_block(block: slice) -> Moments:
+        found = np.zeros((3, classes, columns))
+        order = np.argsort(labels[block].astype(np.int16 if classes < 2**15 else np.intp), kind="stable")
+        grouped = take_rows(numbers[block], order)
+        copies = np.ones(len(order)) if weights is None else weights[block][order]
+        ends = np.bincount(labels[block], minlength=classes).cumsum().tolist()
+        for label, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
+            if start < end:
+                found[:, label] = _measure(grouped[start:end], copies[start:end], weights is not None)
+        return Moments(*found)
+
+    # Blocks grow with the classes, so that each group is still worth a trip through the loop above.
+    rows = len(numbers) if columns else 0
+    width = min(2 * columns, 2**19 // (200 * classes))
+    return reduce(add, in_blocks(of_block, rows, width, "Measuring the classes"))
+
+
+def _measure(x: Floats, copies: Floats, weighted: bool) -> tuple[Floats, Floats, Floats]:
+    """The rows, mean and spread of each column of one group. `x` is used up."""
+    origin = x[0].copy()
+    rows = np.full(x.shape[1], copies.sum())
+    missing = np.isnan(x)
+    if gaps := missing.any():
+        origin = np.nan_to_num(x[missing.argmin(axis=0), np.arange(x.shape[1])])
+        rows = copies @ ~missing
+        np.copyto(x, origin, where=missing)
+    x -= origin  # measured from one of its own values, a column of equal values is exactly zero
+    mean = np.divide(copies @ x, rows, out=np.zeros_like(rows), where=rows > 0)
+    x -= mean
+    if gaps:
+        x *= ~missing
+    if weighted:
+        x *= np.sqrt(copies)[:, None]
+    spread = np.sqrt(np.einsum("ij,ij->j", x, x))
+    if len(
+        extreme := np.flatnonzero((spread < 1e-140) | (spread > 1e140))
+    ):  # the squares left a float's range
+        unit = np.maximum(np.abs(x[:, extreme]).max(axis=0), 1e-300)
+        spread[extreme] = unit * np.linalg.norm(x[:, extreme] / unit, axis=0)
+    return rows, origin + mean, spread
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """For each class, how often each value (a category or a word) was seen."""
+
+    values: tuple[str, ...]
+    counts: Floats  # classes x values
+
+    def __add__(self, other: "Tally") -> "Tally":
+        if self.values is other.values or self.values == other.values:
+            return Tally(self.values, self.counts + other.counts)
+        values = sort_names({*self.values, *other.values})
+        counts, place = np.zeros((len(self.counts), len(values))), index(values)
+        for part in (self, other):
+            counts[:, positions(part.values, place)] += part.counts
+        return Tally(values, counts)
+
+    @cached_property
+    def seen(self) -> NDArray[np.bool_]:
+        """The values that occurred. A fold shares its table's values, and must not learn the others from it."""
+        return np.asarray(self.counts.any(axis=0))
+
+    def find(self, values: tuple[str, ...]) -> Ints:
+        """Where each of another table's values stands here, or MISSING."""
+        return np.arange(len(values)) if values is self.values else positions(values, self._index)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return index(self.values)
+
+    def placed(self, where: Ints, classes: int) -> "Tally":
+        return Tally(self.values, placed(self.counts, where, classes))
+
+
+def tally(values: tuple[str, ...], codes: Ints, labels: Ints, classes: int, weights: Floats | None) -> Tally:
+    """Count each pair of a label and a code. Missing codes fall in a first slot, which is dropped."""
+    slots = len(values) + 1
+    counts = np.bincount(labels * np.intp(slots) + codes + 1, weights, minlength=classes * slots)
+    return Tally(values, counts.reshape(classes, slots)[:, 1:].astype(np.float64))
+
+
+def placed(per_class: NDArray[Any], where: Ints, classes: int) -> Floats:
+    """Per-class figures moved to their places among more classes; the other classes get zeros."""
+    wider = np.zeros((classes, *per_class.shape[1:]))
+    wider[where] = per_class
+    return wider

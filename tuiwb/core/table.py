@@ -1,0 +1,116 @@
+"""Typed columns and labels: what every model learns from and is asked about."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tuiwb.core.errors import InputError, shorten
+from tuiwb.core.settings import Kind
+from tuiwb.core.words import Documents
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.signedinteger[Any]]
+Bools = NDArray[np.bool_]
+
+MISSING = -1  # the code of a missing category or label
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows of data, with the columns of each kind kept together as a block. A query is a table of one row."""
+
+    columns: Mapping[str, Kind]  # in the order of the source; each block keeps that order
+    numbers: Floats  # rows x number columns: finite, or NaN where missing
+    codes: Ints  # rows x category columns: a position in that column's `levels`, or MISSING
+    levels: tuple[tuple[str, ...], ...] = ()
+    texts: tuple[Documents, ...] = ()
+    target: str = ""
+    classes: tuple[str, ...] = ()  # in the order of `sort_names`
+    labels: Ints | None = None  # per row: a position in `classes`, or MISSING
+    weights: Floats | None = None  # per row: how many copies it counts as
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def names(self, kind: Kind) -> tuple[str, ...]:
+        """The columns in one block."""
+        return tuple(name for name, its_kind in self.columns.items() if its_kind == kind)
+
+    def take(self, rows: Ints | slice) -> "Table":
+        """Some of the rows. Classes and levels keep their positions, even if no row is left for one."""
+        return replace(
+            self,
+            numbers=take_rows(self.numbers, rows),
+            codes=take_rows(self.codes, rows),
+            texts=tuple(text.take(rows) for text in self.texts),
+            labels=None if self.labels is None else self.labels[rows],
+            weights=None if self.weights is None else self.weights[rows],
+        )
+
+    @property
+    def y(self) -> Ints:
+        """The labels, for work that cannot do without them."""
+        if self.labels is None:
+            raise InputError(
+                "No column was found to predict. Name the one that holds the classes with --target."
+            )
+        return self.labels
+
+    def labelled(self) -> "Table":
+        """The rows that a model can learn from: those with a label and some weight."""
+        usable = self.y != MISSING
+        if self.weights is not None:
+            usable &= self.weights > 0
+        return self if usable.all() else self.take(np.flatnonzero(usable))
+
+    def class_sizes(self) -> Floats:
+        """The rows of each class, counted by weight."""
+        sizes = np.bincount(self.y + 1, self.weights, minlength=len(self.classes) + 1)
+        return sizes[1:].astype(np.float64)
+
+
+def take_rows(block: NDArray[Any], rows: Ints | slice) -> NDArray[Any]:
+    if isinstance(rows, slice):
+        return block[rows]
+    # `take` is several times faster than indexing, if it follows the block's order in memory.
+    return block.T.take(rows, axis=1).T if block.flags.f_contiguous else block.take(rows, axis=0)
+
+
+def need_two_classes(target: str, classes: Iterable[str]) -> None:
+    """Refuse to learn from fewer than two classes."""
+    found = [f'only the class "{shorten(name)}"' for name in classes]
+    if len(found) < 2:
+        raise InputError(
+            f'The target "{shorten(target)}" has {found[0] if found else "no labelled rows"}, and training needs '
+            "two classes. Add rows of another class, or choose another column with --target."
+        )
+
+
+def sort_names(names: Iterable[str]) -> tuple[str, ...]:
+    """Classes or levels in order: by value if all are numbers, otherwise without regard to case.
+
+    >>> sort_names(["10", "9"]), sort_names(["b", "C", "a"])
+    (('9', '10'), ('a', 'b', 'C'))
+    """
+    by_letter = sorted(names, key=lambda name: (name.casefold(), name))
+    try:
+        values = {name: float(name) for name in by_letter}
+    except ValueError:
+        return tuple(by_letter)
+    return tuple(
+        by_letter if any(map(math.isnan, values.values())) else sorted(values, key=values.__getitem__)
+    )
+
+
+def positions(names: Iterable[str], known: Mapping[str, int]) -> Ints:
+    """Where each name stands among the known ones, or MISSING: how two tables' codes are matched."""
+    return np.array([known.get(name, MISSING) for name in names], dtype=np.intp)
+
+
+def index(names: Iterable[str]) -> dict[str, int]:
+    """Each name's position."""
+    return {name: position for position, name in enumerate(names)}

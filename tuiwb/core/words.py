@@ -1,0 +1,180 @@
+"""From text to words, and from many documents to one bag of numbered words."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from operator import add
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from tuiwb.core.progress import report
+from tuiwb.core.settings import WordRule
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from tuiwb.core.table import Bools, Ints
+
+_LETTER = r"[\p{L}\p{N}\p{M}]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"  # scripts that put no spaces between words
+_RUN = regex.compile(rf"[{_LETTER}--{_UNSPACED}]+|[{_LETTER}&&{_UNSPACED}]+", regex.V1)
+_is_unspaced = regex.compile(_UNSPACED).match
+_SKLEARN_WORD = re.compile(r"\w\w+")
+
+_MANY_DOCUMENTS = 200
+
+
+def words(text: str, rule: WordRule = "letters") -> list[str]:
+    """The words of a text, in order.
+
+    >>> words("Don't STOP, 好吃!")
+    ['don', 't', 'stop', '好', '吃', '好吃']
+    """
+    if rule == "sklearn":
+        return _SKLEARN_WORD.findall(text.lower())
+    runs: list[str] = _RUN.findall(unicodedata.normalize("NFKC", text).lower())
+    return runs if text.isascii() else [word for run in runs for word in _words_of_run(run)]
+
+
+def _words_of_run(run: str) -> list[str]:
+    return [*run, *map(add, run, run[1:])] if _is_unspaced(run) else [run]
+
+
+def stretches(text: str, rule: WordRule = "letters") -> Iterator[tuple[str, list[str]]]:
+    """The whole text, cut into stretches, each with the words that begin in it.
+
+    >>> list(stretches("Hi, 好吃"))
+    [('Hi', ['hi']), (', ', []), ('好', ['好', '好吃']), ('吃', ['吃'])]
+    """
+    text = text if rule == "sklearn" else unicodedata.normalize("NFKC", text)
+    end = 0
+    for match in (_SKLEARN_WORD if rule == "sklearn" else _RUN).finditer(text):
+        if match.start() > end:
+            yield text[end : match.start()], []
+        run, end = match.group(), match.end()
+        found = words(run, rule)
+        if len(found) > len(run):  # characters, then pairs
+            yield from ((character, found[at :: len(run)]) for at, character in enumerate(run))
+        else:
+            yield run, found
+    if end < len(text):
+        yield text[end:], []
+
+
+@dataclass(frozen=True, eq=False)
+class Bag:
+    """The words of many documents, end to end: document i holds `words[starts[i]:starts[i + 1]]`."""
+
+    vocabulary: tuple[str, ...]  # sorted
+    words: "Ints"  # positions in the vocabulary
+    starts: "Ints"
+
+    @cached_property
+    def lengths(self) -> "Ints":
+        return self.starts[1:] - self.starts[:-1]
+
+    @cached_property
+    def rows(self) -> "Ints":
+        """The document that each of `words` stands in."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    def take(self, rows: "Ints | slice") -> "Bag":
+        """Some of the documents, with the same vocabulary."""
+        lengths = self.lengths[rows]
+        starts = _starts(lengths)
+        shifts = np.repeat(self.starts[:-1][rows] - starts[:-1], lengths)
+        return Bag(self.vocabulary, self.words[shifts + np.arange(len(shifts))], starts)
+
+    def distinct(self) -> "Bag":
+        """Each document reduced to its set of words."""
+        size = max(len(self.vocabulary), 1)
+        pairs = np.sort(self.rows * size + self.words)
+        rows, kept = np.divmod(pairs[np.diff(pairs, prepend=-1) != 0], size)
+        return Bag(self.vocabulary, kept, _starts(np.bincount(rows, minlength=len(self.lengths))))
+
+
+def _starts(lengths: NDArray[Any] | list[int]) -> "Ints":
+    starts = np.zeros(len(lengths) + 1, dtype=np.intp)
+    starts[1:] = lengths
+    return starts.cumsum()
+
+
+def _bag(texts: Sequence[str | None], rule: WordRule) -> Bag:
+    found: list[list[str]] = []
+    for at, text in enumerate(texts):
+        if at % 20_000 == 1:
+            report("Finding the words", at / len(texts))
+        found.append(words(text or "", rule))
+    every = list(chain.from_iterable(found))
+    vocabulary = tuple(sorted(set(every)))
+    position = dict(zip(vocabulary, range(len(vocabulary)), strict=True))
+    numbered = np.fromiter(map(position.__getitem__, every), np.intp, len(every))
+    return Bag(vocabulary, numbered, _starts(list(map(len, found))))
+
+
+def _bag_by_pieces(texts: "Sequence[str | None] | pl.Series", rule: WordRule) -> Bag:
+    """Most of what stands between spaces recurs, so look for words in each distinct piece just once."""
+    import polars as pl
+
+    pieces = pl.Categories.random()
+    split = pl.col("text").fill_null("").str.split(" ").cast(pl.List(pl.Categorical(pieces)))
+    cut = (
+        pl.Series("text", texts, pl.String)
+        .to_frame()
+        .lazy()
+        .select(split)
+        .collect(engine="streaming")["text"]
+    )
+    by_piece = _bag(pieces.to_series().to_list(), rule).take(
+        cut.explode().to_physical().to_numpy().astype(np.intp)
+    )
+    return Bag(by_piece.vocabulary, by_piece.words, by_piece.starts[_starts(cut.list.len().to_numpy())])
+
+
+class Documents:
+    """A column of text, None where missing. It is cut into words once, however many models and folds use it."""
+
+    def __init__(self, texts: "Sequence[str | None] | pl.Series") -> None:
+        self._texts = texts
+        self._bags: dict[tuple[WordRule, bool], Bag] = {}
+
+    def __getitem__(self, row: int) -> str | None:
+        return self._texts[int(row)]
+
+    @cached_property
+    def present(self) -> "Bools":
+        if isinstance(self._texts, Sequence):
+            return np.array([text is not None for text in self._texts], dtype=bool)
+        return self._texts.is_not_null().to_numpy()
+
+    def bag(self, rule: WordRule = "letters", distinct: bool = False) -> Bag:
+        if (rule, distinct) not in self._bags:
+            self._bags[rule, distinct] = self._cut(rule, distinct)
+        return self._bags[rule, distinct]
+
+    def _cut(self, rule: WordRule, distinct: bool) -> Bag:
+        if distinct:
+            return self.bag(rule).distinct()
+        many = len(self._texts) > _MANY_DOCUMENTS
+        return _bag_by_pieces(self._texts, rule) if many else _bag(list(self._texts), rule)
+
+    def take(self, rows: "Ints | slice") -> "Documents":
+        return _SomeDocuments(self, np.arange(len(self.present))[rows])
+
+
+class _SomeDocuments(Documents):
+    def __init__(self, whole: Documents, rows: "Ints") -> None:
+        super().__init__(())
+        self._whole, self._rows, self.present = whole, rows, whole.present[rows]
+
+    def __getitem__(self, row: int) -> str | None:
+        return self._whole[self._rows[row]]
+
+    def _cut(self, rule: WordRule, distinct: bool) -> Bag:
+        return self._whole.bag(rule, distinct).take(self._rows)

@@ -1,0 +1,1 @@
+"""Lessons, the checker and exercises."""
