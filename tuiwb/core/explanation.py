@@ -1,5 +1,6 @@
 """How a model reached one answer: a base plus terms, each with the operands that gave it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -61,7 +62,7 @@ class Weighted:
 class Skipped:
     """A factor of 1, for a value that gives no evidence."""
 
-    reason: str  # completes "... is skipped: "
+    reason: str  # completes "skipped because ..."
 
 
 Operands = Counted | Given | Density | Absent | Weighted | Skipped
@@ -127,26 +128,36 @@ class Explanation:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Whatever was skipped or assumed on the way."""
-        remarks: dict[str, list[str]] = {}
-        for term in self.terms:
-            if isinstance(term.operands, Skipped):
-                what = f'"{term.name}"' + (
-                    f' = "{term.value}"' if term.kind == "category" and term.value else ""
-                )
-                remarks.setdefault(f"Skipped {{}}: {term.operands.reason}.", []).append(what)
-            elif isinstance(term.operands, Weighted) and term.operands.filled:
-                remarks.setdefault("The training mean stands in for the missing {}.", []).append(
-                    f'"{term.name}"'
-                )
-        notes = [remark.replace("{}", listing(names, most=40), 1) for remark, names in remarks.items()]
+        notes = [*self.model_notes, *self._remarks()]
         if not self.winners:
             notes.append(NO_ANSWER)
         elif len(self.winners) > 1:
             tied = listing(f'"{self.classes[winner]}"' for winner in self.winners)
             notes.append(f"There is a tie between {tied}, and it goes to the first.")
-        return (*self.model_notes, *notes)
+        return tuple(dict.fromkeys(notes))
+
+    def _remarks(self) -> Iterator[str]:
+        skipped: dict[str, list[str]] = {}
+        filled = []
+        for term in self.terms:
+            match term.operands:
+                case Skipped(reason):
+                    value = f' = "{term.value}"' if reason == UNSEEN else ""
+                    skipped.setdefault(reason, []).append(f'"{term.name}"{value}')
+                case Weighted(filled=True):
+                    filled.append(f'"{term.name}"')
+                case Density(x) if x != term.value:
+                    yield f'"{term.name}" is so far outside the data that it is scored as {x:.4g}.'
+        yield from (skipped_note(names, reason) for reason, names in skipped.items())
+        if filled:
+            yield f"The training mean stands in for the missing {listing(filled, most=40)}."
 
 
-NO_ANSWER = (
-    "Every class gets probability zero, so there is no answer. Smoothing above 0 (--smoothing 1) cures this."
-)
+def skipped_note(names: list[str], reason: str) -> str:
+    return f"Skipped {listing(names, most=40)}{', each' if len(names) > 1 else ''} because {reason}."
+
+
+NO_VALUE = "it is missing"
+UNSEEN = "no training row has that value"
+UNKNOWN_WORD = "it is not in the vocabulary"
+NO_ANSWER = "Every class gets probability zero, so there is no answer. Any smoothing above 0 cures this."

@@ -20,6 +20,7 @@ class Moments:
     mean: Floats
     spread: Floats  # the root of the sum of (x - mean)²: as a root it neither overflows nor underflows
 
+    @np.errstate(over="ignore", invalid="ignore")
     def __add__(self, other: "Moments") -> "Moments":
         rows = self.rows + other.rows
         share = np.divide(other.rows, rows, out=np.zeros_like(rows), where=rows > 0)
@@ -61,6 +62,7 @@ def moments(numbers: Floats, labels: Ints, classes: int, weights: Floats | None 
     return reduce(add, in_blocks(of_block, rows, width, "Measuring the classes"))
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _measure(x: Floats, copies: Floats, weighted: bool) -> tuple[Floats, Floats, Floats]:
     """The rows, mean and spread of each column of one group. `x` is used up."""
     origin = x[0].copy()
@@ -127,7 +129,9 @@ def tally(values: tuple[str, ...], codes: Ints, labels: Ints, classes: int, weig
 
 
 def placed(per_class: NDArray[Any], where: Ints, classes: int) -> Floats:
-    """Per-class figures moved to their places among more classes; the other classes get zeros."""
-    wider = np.zeros((classes, *per_class.shape[1:]))
-    wider[where] = per_class
-    return wider
+    """Per-class figures moved to their places in another list; the other classes get zeros."""
+    moved = np.zeros(
+        (classes + 1, *per_class.shape[1:])
+    )  # what has no place lands in the last, and is dropped
+    moved[where] = per_class
+    return moved[:-1]
