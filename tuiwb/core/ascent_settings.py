@@ -13,7 +13,7 @@ MOST_STEPS = 10**9
 
 
 class AscentSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    """Everything that decides a run, apart from its data. None leaves the choice to the convention or method."""
+    """Everything that decides a run, apart from its data. None leaves it to the convention or the method."""
 
     method: Method = "batch"
     rate: float | None = None  # a fixed rate

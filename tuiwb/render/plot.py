@@ -91,7 +91,7 @@ def plot(
 
 def limits(*values: ArrayLike, margin: float = 0.0) -> Limits:
     """The range of the finite values, never empty, and wider on each side by a share `margin` of it."""
-    every = np.concatenate([np.ravel(each) for each in values] or [[]]).astype(np.float64)
+    every = np.concatenate([np.empty(0), *map(np.ravel, values)]).astype(np.float64)
     finite = every[np.isfinite(every)].clip(-_LARGEST, _LARGEST)
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
     if high - low <= max(1e-13 * abs(high), 1e-300):
@@ -116,13 +116,16 @@ def _ticks(ends: Limits, cells: int, apart: float, whole: bool = False) -> dict[
         found = [float(f"{digit * multiple}e{exponent}") for multiple in multiples]
         if step >= least:
             break
-    return {min(max(int((tick - low) / (high - low) * cells), 0), cells - 1): _name(tick) for tick in found}
+    places = [min(max(int((tick - low) / (high - low) * cells), 0), cells - 1) for tick in found]
+    return dict(zip(places, _names(found), strict=True))
 
 
-def _name(tick: float) -> str:
-    """The plain way to write a tick, unless a power of ten is much shorter."""
-    plain, power = exact(tick), np.format_float_scientific(tick, trim="-", exp_digits=1).replace("+", "")
-    return plain if len(plain) <= len(power) + 2 else power
+def _names(ticks: list[float]) -> list[str]:
+    """Ticks written plainly, unless powers of ten are much shorter."""
+    plain = [exact(tick) for tick in ticks]
+    powers = [np.format_float_scientific(tick, trim="-", exp_digits=1) if tick else "0" for tick in ticks]
+    powers = [power.replace("+", "") for power in powers]
+    return plain if len("".join(plain)) <= len("".join(powers)) + 2 * len(ticks) else powers
 
 
 def _x_axis(ends: Limits, label: str, gutter: int, columns: int, whole: bool) -> list[Line]:
@@ -194,7 +197,7 @@ def _shape(mark: Mark, points: Floats, size: Ints, ascii: bool) -> tuple[str, Fl
     cells = _middles(points[(np.abs(points - 0.5) <= 0.5 + 1e-9).all(axis=1)], size).astype(np.intp)
     taken = np.zeros(size, dtype=bool)
     taken[*cells.T] = True
-    return "╌╎"[along] if isinstance(mark, Rule) else mark.glyph, np.argwhere(taken) + 0.5, []
+    return "╌╎"[along] if isinstance(mark, Rule) else mark.glyph, np.add(np.argwhere(taken), 0.5), []
 
 
 def _middles(points: Floats, size: Ints) -> Floats:

@@ -1,0 +1,88 @@
+"""The design matrix X: a column of ones for the intercept, then a column per feature."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from tuiwb.core.table import Floats, Ints, take_rows
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Matrix: TypeAlias = "Floats | csr_array[np.float64]"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """X = [1, (numbers - shift) x stretch, counts], kept in its parts.
+
+    Shifting and stretching the few weights does the work of standardising the many rows, without a copy.
+    """
+
+    numbers: Floats
+    shift: Floats
+    stretch: Floats
+    counts: Matrix  # categories as 0 or 1, then words
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def width(self) -> int:
+        return 1 + len(self.shift) + int(self.counts.shape[1])
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.counts, np.ndarray)
+
+    def take(self, rows: Ints | slice) -> "Design":
+        if isinstance(rows, slice) and len(range(len(self))[rows]) == len(self):
+            return self
+        return replace(self, numbers=take_rows(self.numbers, rows), counts=self.counts[rows])
+
+    def scores(self, weights: Floats) -> Floats:
+        """Xw for each vector of weights: vectors x rows."""
+        first_count = 1 + len(self.shift)
+        stretched = weights[:, 1:first_count] * self.stretch
+        scores = stretched @ self.numbers.T if len(self.shift) else np.zeros((len(weights), len(self)))
+        scores += (weights[:, 0] - stretched @ self.shift)[:, None]
+        if first_count < self.width:
+            scores += (self.counts @ weights[:, first_count:].T).T
+        return scores
+
+    def gather(self, errors: Floats) -> Floats:
+        """X'e for each vector of errors, one per row: vectors x width."""
+        total = errors.sum(axis=1, keepdims=True)
+        of_numbers = (errors @ self.numbers - total * self.shift) * self.stretch
+        return np.concatenate([total, of_numbers, (self._transposed @ errors.T).T], axis=1)
+
+    @cached_property
+    def _transposed(self) -> Matrix:
+        return self.counts.T  # type: ignore[return-value]
+
+    def matrix(self) -> Matrix:
+        """X written out, and sparse if the counts are."""
+        numbers = (self.numbers - self.shift) * self.stretch
+        if isinstance(self.counts, np.ndarray):
+            return np.concatenate([np.ones((len(self), 1)), numbers, self.counts], axis=1)
+        from scipy.sparse import csr_array, hstack
+
+        return csr_array(hstack([csr_array(np.column_stack([np.ones(len(self)), numbers])), self.counts]))
+
+    def dense(self) -> Floats:
+        """X written out in full."""
+        matrix = self.matrix()
+        return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def count_matrix(rows: Ints, features: Ints, shape: tuple[int, int]) -> Matrix:
+    """How often each pair of a row and a feature is listed. Small or narrow, it is not worth loading scipy."""
+    height, width = shape
+    if height * width <= 2**16 or width <= 8:
+        cells = np.bincount(rows * width + features, minlength=height * width)
+        return cells.reshape(shape).astype(np.float64)
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(rows)), (rows.astype(np.int32), features.astype(np.int32))), shape=shape)

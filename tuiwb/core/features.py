@@ -1,0 +1,162 @@
+"""How a table's columns become the features that logistic regression weighs."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, compress
+
+import numpy as np
+
+from tuiwb.core.blocks import in_blocks
+from tuiwb.core.design import Design, count_matrix
+from tuiwb.core.errors import listing
+from tuiwb.core.settings import Kind, WordRule
+from tuiwb.core.statistics import moments
+from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, positions
+
+FARTHEST = 1e150  # deviations from the mean: a number that is further out counts as if it were here
+_FAR_FROM_ZERO = 1e4  # deviations: a mean beyond this would cost digits if it were multiplied by a weight
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The numbers come first, then the values of each category column, then the words of each text column."""
+
+    columns: Mapping[str, Kind]
+    mean: Floats
+    deviation: Floats  # over n; zero in a constant column
+    values: Mapping[str, tuple[str, ...]]  # per category or text column: those that have a weight
+    baselines: Mapping[str, str]  # per category column: a value that the intercept stands for, if one does
+    word_rule: WordRule = "letters"
+
+    @cached_property
+    def numbers(self) -> tuple[str, ...]:
+        return tuple(name for name, kind in self.columns.items() if kind == "number")
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Each feature's name. A word goes by itself, unless there are other columns."""
+        alone = list(self.columns.values()) == ["text"]
+        named = (
+            value if alone else f"{name}={value}" for name in self.values for value in self.values[name]
+        )
+        return (*self.numbers, *named)
+
+    @cached_property
+    def places(self) -> dict[str, dict[str, int]]:
+        """Per category or text column, where each value stands among the features that are counts."""
+        firsts = accumulate(map(len, self.values.values()), initial=0)
+        return {
+            name: dict(zip(values, range(first, first + len(values)), strict=True))
+            for (name, values), first in zip(self.values.items(), firsts, strict=False)
+        }
+
+    @cached_property
+    def stretch(self) -> Floats:
+        """What a number's distance from its mean is multiplied by: 1 / deviation, or 0 if it is constant."""
+        return np.divide(1, self.deviation, out=np.zeros_like(self.deviation), where=self.deviation > 0)
+
+    @cached_property
+    def far_from_zero(self) -> Bools:
+        return (np.abs(self.mean) / _FAR_FROM_ZERO > self.deviation) & (self.deviation > 0)
+
+    def numbers_of(self, table: Table) -> Floats:
+        """A table's number columns, in the order known here."""
+        names = table.names("number")
+        return table.numbers if names == self.numbers else table.numbers[:, _find(self.numbers, names)]
+
+    def standardized(self, numbers: Floats, origin: Floats) -> Floats:
+        """Numbers as deviations from an origin. A missing one takes the mean."""
+        with np.errstate(over="ignore"):
+            halves = np.where(np.isnan(numbers), self.mean, numbers) / 2 - origin / 2  # these cannot overflow
+            return np.asarray((halves * (2 * self.stretch)).clip(-FARTHEST, FARTHEST))
+
+    def design(self, table: Table, standardize: bool = True) -> Design:
+        """The design matrix of any table with these columns."""
+        numbers, count = self.numbers_of(table), len(self.mean)
+        counts = count_matrix(*self._occurrences(table), (len(table), sum(map(len, self.values.values()))))
+        if not standardize:
+            filled = np.where(np.isnan(numbers), self.mean, numbers)
+            return Design(filled, np.zeros(count), np.sign(self.deviation), counts)
+        if self._can_stay(numbers):
+            return Design(numbers, self.mean, self.stretch, counts)
+        copy = np.empty(numbers.shape)
+
+        def fill(rows: slice) -> None:
+            copy[rows] = self.standardized(numbers[rows], self.mean)
+
+        list(in_blocks(fill, len(copy), 8 * count, "Standardising"))
+        return Design(copy, np.zeros(count), np.ones(count), counts)
+
+    def _can_stay(self, numbers: Floats) -> bool:
+        """Whether numbers can be weighed as they are: none is missing, and no size would lose digits."""
+        if self.far_from_zero.any() or (self.stretch > 1e50).any():
+            return False
+        cells = numbers.ravel(order="K")
+        with np.errstate(over="ignore", invalid="ignore"):
+            return bool(cells @ cells < 1e200)
+
+    def _occurrences(self, table: Table) -> tuple[Ints, Ints]:
+        """The row and the feature of every known category and word."""
+        pairs = [np.empty((2, 0), dtype=np.intp)]
+        for name, values, rows, codes in _coded(table, self.word_rule):
+            if name in self.places:
+                features = np.append(positions(values, self.places[name]), MISSING)[codes]
+                known = features != MISSING
+                pairs.append(np.stack([rows, features] if known.all() else [rows[known], features[known]]))
+        rows, features = np.concatenate(pairs, axis=1)
+        return rows, features
+
+    def in_own_units(self, weights: Floats) -> Floats:
+        """The weights that give the same scores from numbers as they are. The intercept is first."""
+        own, numbers = weights.copy(), slice(1, 1 + len(self.mean))
+        own[..., 0] -= weights[..., numbers] @ (self.mean * self.stretch)
+        with np.errstate(over="ignore"):
+            own[..., numbers] *= self.stretch
+        return np.nan_to_num(own)
+
+    def in_deviations(self, own: Floats) -> Floats:
+        """The reverse of `in_own_units`."""
+        weights, numbers = own.copy(), slice(1, 1 + len(self.mean))
+        weights[..., 0] += own[..., numbers] @ (self.mean * np.sign(self.deviation))
+        weights[..., numbers] *= self.deviation
+        return weights
+
+
+def learn_features(
+    table: Table, baselines: bool, word_rule: WordRule = "letters"
+) -> tuple[Features, list[str]]:
+    """The features of a table's own rows, with notes. `baselines` leaves each first category out."""
+    found = moments(table.numbers, np.zeros(len(table), dtype=np.int8), 1, table.weights)
+    deviation = np.where(found.deviation()[0] > 1e-300, found.deviation()[0], 0)
+    constant = list(compress(table.names("number"), deviation == 0))
+    total = len(table) if table.weights is None else table.weights.sum()
+    gappy = list(compress(table.names("number"), (found.rows[0] < total * (1 - 1e-12)) & (deviation > 0)))
+    values, first = {}, {}
+    for name, every, _, codes in _coded(table, word_rule):
+        tallies = np.bincount(codes + 1, minlength=len(every) + 1)
+        values[name] = seen = tuple(compress(every, tallies[1:].tolist()))
+        if table.columns[name] == "category" and seen:
+            if is_constant := len(seen) == 1 and not tallies[0]:
+                constant.append(name)
+            if baselines or is_constant:
+                first[name], values[name] = seen[0], seen[1:]
+    remarks = (
+        ("No weight is given to what is the same in every row: {}.", constant),
+        ("The training mean stands in for the missing numbers in {}.", gappy),
+    )
+    notes = [remark.format(listing(f'"{name}"' for name in names)) for remark, names in remarks if names]
+    return Features(dict(table.columns), found.mean[0], deviation, values, first, word_rule), notes
+
+
+def _coded(table: Table, word_rule: WordRule) -> Iterator[tuple[str, tuple[str, ...], Ints, Ints]]:
+    """Each category or text column's name and values, with the row and the code of every occurrence."""
+    for name, levels, codes in zip(table.names("category"), table.levels, table.codes.T, strict=True):
+        yield name, levels, np.arange(len(table)), codes
+    for name, text in zip(table.names("text"), table.texts, strict=True):
+        bag = text.bag(word_rule)
+        yield name, bag.vocabulary, bag.rows, bag.words
+
+
+def _find(names: tuple[str, ...], among: tuple[str, ...]) -> list[int]:
+    return list(map(index(among).__getitem__, names))

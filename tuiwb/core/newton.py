@@ -1,0 +1,145 @@
+"""Newton's method: fit a parabola to the hill where you stand, and go to its top."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tuiwb.core.hill import Hill, Survey
+from tuiwb.core.progress import report
+from tuiwb.core.table import Floats
+
+_FLAT = 1e-13  # directions that bend less than this, beside the others, are lost in rounding
+_AT_THE_TOP = 1e-10  # of the height: when no more than this is left to gain, one more step is the last
+_MOST_STEPS = 200
+_ROUNDING = 1e-13
+_ROWS_A_WEIGHT = 100  # in a sample that can stand in for all the rows
+
+
+class Stride(NamedTuple):
+    """Where a step ended, and the way to the parabola's top that it took some or all of."""
+
+    weights: Floats
+    move: Floats
+    arrived: bool
+
+
+def newton_steps(hill: Hill) -> Iterator[Stride]:
+    """Steps to the top. With many rows, a sample gives the starting point and the curvature."""
+    sample = _sample(hill)
+    weights = _level_start(hill) if sample is None else last(newton_steps(sample)).weights
+    here = hill.survey(weights)
+    left = 1.0  # what there was to gain a step ago, as a share of the height
+    for _ in range(_MOST_STEPS):
+        report("Climbing to the optimum")
+        move = _direction(sample or hill, weights, here.gradient, slack=min(left**0.25, 0.3))
+        scale = abs(here.height) + hill.total / len(hill.labels)
+        before, left = left, float(here.gradient @ move) / 2 / scale
+        if left <= _AT_THE_TOP:
+            yield Stride(weights + move, move, arrived=True)
+            return
+        rate, here = backtrack(hill.survey, weights, here, move, 1.0)
+        weights = weights + rate * move
+        if rate < 1 or left > before / 10:
+            sample = None  # it has misjudged the hill
+        yield Stride(weights, move, arrived=False)
+
+
+def last(steps: Iterator[Stride]) -> Stride:
+    step = next(steps)
+    for step in steps:  # noqa: B007
+        pass
+    return step
+
+
+def backtrack(
+    survey: Callable[[Floats], Survey], weights: Floats, here: Survey, move: Floats, rate: float
+) -> tuple[float, Survey]:
+    """Halve a rate until the move climbs. Returns that rate, and the ground that it leads to."""
+    promised = float(here.gradient @ move)
+    while rate > 0:
+        there = survey(weights + rate * move)
+        if there.height >= here.height + 1e-4 * rate * promised - _ROUNDING * abs(here.height):
+            return rate, there
+        rate /= 2
+    return 0.0, here
+
+
+def solve(curvature: Floats, gradient: Floats) -> Floats:
+    """The move m with curvature x m = gradient. It stays still along directions in which the hill is flat."""
+    sizes, bends, directions = _principal(curvature)
+    return np.asarray(directions @ (directions.T @ (gradient / sizes) / bends) / sizes)
+
+
+def rank(curvature: Floats) -> int:
+    """In how many directions the hill bends."""
+    return len(_principal(curvature)[1])
+
+
+def _principal(curvature: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each weight's own scale; then, with those divided out, the bends that count and their directions."""
+    sizes = np.sqrt(curvature.diagonal().clip(1e-200, None))
+    bends, directions = np.linalg.eigh(curvature / sizes / sizes[:, None])
+    real = bends > _FLAT * max(bends[-1], 1)
+    return sizes, bends[real], directions[:, real]
+
+
+def is_small(hill: Hill) -> bool:
+    """Whether to form the curvature in full. Without a penalty it is worth more, as nothing else is as sure."""
+    return hill.size <= (64 if hill.penalty.any() else 600)
+
+
+def _direction(hill: Hill, weights: Floats, gradient: Floats, slack: float) -> Floats:
+    if is_small(hill):
+        return _centred(hill, solve(hill.curvature(weights), gradient))
+    return _conjugate_gradients(hill, weights, gradient, slack)
+
+
+def _centred(hill: Hill, move: Floats) -> Floats:
+    """Adding one vector to every class's weights changes no probability, so keep their sum at zero."""
+    return move if hill.vectors == 1 else (hill.shaped(move) - hill.shaped(move).mean(axis=0)).ravel()
+
+
+def _conjugate_gradients(hill: Hill, weights: Floats, gradient: Floats, slack: float) -> Floats:
+    """`solve` for many weights, until only a share `slack` of the gradient is unaccounted for."""
+    times, diagonal = hill.bending(weights)
+    sizes = (MIX * diagonal + hill.penalty).ravel()
+    sizes += 1e-12 * diagonal.max() + 1e-300
+    move, rest = np.zeros_like(gradient), gradient.copy()
+    way = _centred(hill, rest / sizes)
+    unsolved = float(rest @ way)
+    enough = slack**2 * unsolved
+    for _ in range(500):
+        if unsolved <= enough or (bend := float(way @ (bent := times(way)))) <= 0:
+            break
+        report("Climbing to the optimum")
+        move += unsolved / bend * way
+        rest -= unsolved / bend * bent
+        scaled = _centred(hill, rest / sizes)
+        before, unsolved = unsolved, float(rest @ scaled)
+        way = scaled + unsolved / before * way
+    return move
+
+MIX=0.01
+def _level_start(hill: Hill) -> Floats:
+    """The best that intercepts alone can do: each class's share of the rows."""
+    logs = np.log(np.bincount(hill.labels, hill.copies, hill.classes))
+    weights = np.zeros((hill.vectors, hill.design.width))
+    weights[:, 0] = logs[1] - logs[0] if hill.classes == 2 else logs - logs.mean()
+    return weights.ravel()
+
+
+def _sample(hill: Hill) -> Hill | None:
+    """Some rows that count for all of them, with enough of each class; or None if there are too few to save.
+
+    Without a penalty there is none: a sample may be separable where the whole is not.
+    """
+    rows, fewest = len(hill.labels), max(_ROWS_A_WEIGHT * hill.size, 2000)
+    if rows < 4 * fewest or not hill.penalty.any():
+        return None
+    sizes = np.bincount(hill.labels, minlength=hill.classes)
+    chances = np.ceil(256 * np.maximum(1 / 16, fewest / hill.classes / sizes)).clip(1, 256).astype(np.int16)
+    draws = np.frombuffer(np.random.default_rng(0).bytes(rows), dtype=np.uint8)
+    part = hill.take(np.flatnonzero(draws < chances[hill.labels]))
+    copies = part.counted((sizes / np.bincount(part.labels))[part.labels])
+    return Hill(part.design, part.labels, hill.classes, copies, hill.penalty)
