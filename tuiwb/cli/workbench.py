@@ -1,1 +1,105 @@
-"""Commands."""
+"""The commands that open the workbench, on a terminal or without one."""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from tuiwb.cli.app import command
+from tuiwb.cli.options import Ascii, ModelOptions, OptionalData, QueryOptions, ReadingOptions
+from tuiwb.cli.output import Output, erase_progress
+from tuiwb.core.errors import InputError
+from tuiwb.render.terminal import lacks_unicode
+from tuiwb.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from tuiwb.tui.app import Workbench
+
+Size = Annotated[str, Option(metavar="COLUMNSxROWS", help="The size of the screen.")]
+Light = Annotated[bool, Option("--light", help="Start in the light theme.")]
+
+
+@command
+def open_(
+    data: OptionalData = None,
+    *,
+    query: QueryOptions,
+    reading: ReadingOptions,
+    settings: ModelOptions,
+    ascii: Ascii = False,
+    light: Light = False,
+) -> None:
+    """Open the workbench. The word `open` may be left out."""
+    scene = Scene(
+        "data" if data and not query else "bayes", data or Scene().data, None, reading, (), settings, query
+    )
+    run(prepare(scene, ascii, light))
+
+
+@command
+def snapshot(
+    data: OptionalData = None,
+    keys: Annotated[str, Option(help='Keys to press, such as "f3 right right". Other words are typed.')] = "",
+    size: Size = "80x24",
+    svg: Annotated[Path | None, Option(metavar="FILE", help="Also save the screen as a picture.")] = None,
+    *,
+    query: QueryOptions,
+    reading: ReadingOptions,
+    settings: ModelOptions,
+    ascii: Ascii = False,
+    light: Light = False,
+) -> None:
+    """Run the workbench without a terminal, and print the screen."""
+    import asyncio
+
+    scene = Scene(
+        "data" if data and not query else "bayes", data or Scene().data, None, reading, (), settings, query
+    )
+    workbench = prepare(scene, ascii, light, clock=False)
+
+    from tuiwb.tui.driver import snapshot as take
+
+    text, picture = asyncio.run(take(workbench, keys, parse_size(size)))
+    if svg:
+        from tuiwb.data.writing import write_file
+
+        write_file(svg, picture, overwrite=True, inputs=[scene.data])
+    Output().write(text)
+
+
+def parse_size(size: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"([1-9]\d{0,2})[xX]([1-9]\d{0,2})", size.strip())):
+        raise InputError(f'--size takes columns and rows, each from 1 to 999, as in 80x24; not "{size}".')
+    return int(found[1]), int(found[2])
+
+
+def prepare(scene: Scene, ascii: bool = False, light: bool = False, clock: bool = True) -> "Workbench":
+    """A workbench whose data has been read, so that a bad file is an error here and not on a screen."""
+    from tuiwb.scene.results import Results
+
+    results = Results()
+    dataset = results.dataset(scene)
+    if scene.query:
+        dataset.query(scene.query)
+
+    from tuiwb.tui.app import Workbench
+
+    workbench = Workbench(scene, ascii=ascii or lacks_unicode(), clock=clock, results=results)
+    workbench.theme = "light" if light else "dark"
+    return workbench
+
+
+def run(workbench: "Workbench") -> None:
+    """Give the workbench the terminal."""
+    if sys.stdout.isatty() and workbench.scene.data == "-" and hasattr(os, "ctermid"):
+        os.dup2(os.open(os.ctermid(), os.O_RDWR), 0)  # the data came through a pipe; the keys will not
+    if not (sys.stdout.isatty() and os.isatty(0)):
+        raise InputError(
+            "The workbench needs a terminal. Without one, try `tuiwb explain iris --row 1`, "
+            "`tuiwb snapshot iris`, or `tuiwb --help` for the other commands."
+        )
+    erase_progress()
+    workbench.run()

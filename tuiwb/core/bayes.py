@@ -77,7 +77,7 @@ class Bayes:
     """The second step: a prior and likelihoods, estimated from counts."""
 
     def __init__(self, counts: Counts, settings: Settings) -> None:
-        given = _given_priors(settings, counts.classes)
+        given = given_priors(settings, counts.classes)
         if not counts.sizes.all():  # a class can be absent from a fold or a chunk
             counts = counts.among(tuple(counts.classes[at] for at in np.flatnonzero(counts.sizes)))
         self.counts, self.settings = counts, settings
@@ -132,7 +132,7 @@ def fit(table: Table, settings: Settings) -> Bayes:
     return Bayes(counts, settings)
 
 
-def _given_priors(settings: Settings, classes: tuple[str, ...]) -> dict[str, float]:
+def given_priors(settings: Settings, classes: tuple[str, ...]) -> dict[str, float]:
     spellings = {name.casefold(): name for name in classes} | {name: name for name in classes}
     given = {}
     for name, share in settings.prior:
@@ -155,4 +155,4 @@ def _prior(counts: Counts, added: float, given: dict[str, float]) -> Term:
     if others.any():
         share += max(1 - share.sum(), 0) * others / others.sum()
     share /= share.sum() or 1
-    return Term("base", "prior", None, np.log(share), Given(share))
+    return Term("base", "prior", None, np.log(share), Given(share, counts.sizes))

@@ -29,6 +29,7 @@ class Given:
     """Per class, a prior set by hand."""
 
     share: Floats
+    count: Floats  # the rows, which would otherwise have decided it
 
 
 @dataclass(frozen=True, eq=False)

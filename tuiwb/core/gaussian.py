@@ -54,13 +54,13 @@ class Gaussians:
         scores = np.empty((len(self.classes), len(table)))
 
         def score_block(rows: slice) -> None:
-            scores[:, rows] = self._log_density(table.numbers[rows], slice(None))
+            scores[:, rows] = self.log_density(table.numbers[rows], slice(None))
 
         list(in_blocks(score_block, len(table), self.mean.size, "Scoring the numbers"))
         return scores
 
     @np.errstate(over="ignore")
-    def _log_density(self, numbers: Floats, columns: slice) -> Floats:
+    def log_density(self, numbers: Floats, columns: slice) -> Floats:
         x = np.divide(numbers.T, self._unit[columns, None], order="C")
         centre = self._centre[columns, None]
         x.clip(centre - REACH, centre + REACH, out=x)
@@ -74,7 +74,7 @@ class Gaussians:
 
     def terms(self, query: Table) -> Iterator[Term]:
         for at, (name, x) in enumerate(zip(self.names, query.numbers[0].tolist(), strict=True)):
-            log = self._log_density(query.numbers[:, at : at + 1], slice(at, at + 1))[:, 0]
+            log = self.log_density(query.numbers[:, at : at + 1], slice(at, at + 1))[:, 0]
             if math.isnan(x):
                 yield Term("number", name, None, log, Skipped(NO_VALUE))
             else:
@@ -104,3 +104,9 @@ def _unusable(moments: Moments, overall: Floats, classes: tuple[str, ...]) -> di
     for of, at in np.argwhere(moments.rows == 0).tolist():
         reasons[at] = f'the class "{classes[of]}" has no number in it'
     return reasons
+
+
+def curve(x: Floats, mean: float, deviation: float) -> Floats:
+    """The heights of one normal curve, for drawing it."""
+    alone = Moments(np.ones((1, 1)), np.full((1, 1), mean), np.full((1, 1), deviation))
+    return np.exp(Gaussians(("x",), ("",), alone, Settings()).log_density(x[:, None], slice(None))[0])

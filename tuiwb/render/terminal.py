@@ -91,6 +91,13 @@ def fit(text: Line, width: int, align: str = "l") -> Line:
     return [padding, *kept] if align == "r" else [*kept, padding]
 
 
+def spread(left: Text, right: Text, width: int) -> Line:
+    """One line with a text at each end. If both are long, each gets about half."""
+    start = line(left)
+    end = cut(line(right), max(width - width_of(start) - _GUTTER, width // 2))
+    return [*fit(start, width - width_of(end) - _GUTTER), Span(" " * _GUTTER), *end]
+
+
 def wrap(text: Line, width: int) -> list[Line]:
     """Break at spaces, and inside whatever is too long for a line."""
     words: list[list[Span]] = [[]]

@@ -1,0 +1,34 @@
+"""A scene's results as whole documents and as JSON, for commands and exports."""
+
+from tuiwb.render import model as tables
+from tuiwb.render.document import GAP, Document, notes
+from tuiwb.render.query import asked
+from tuiwb.render.steps import Working
+from tuiwb.render.working import as_json, full_working, title
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+
+
+def working(scene: Scene, results: Results, width: int = 100) -> Document:
+    data = results.dataset(scene)
+    shown = Working(results.explanation(scene), scene.logs, data.table)
+    return full_working(shown, data.name, asked(data, results.query(scene)), data.notes, width)
+
+
+def working_json(scene: Scene, results: Results) -> dict[str, object]:
+    return as_json(results.explanation(scene), results.dataset(scene).notes)
+
+
+def model(scene: Scene, results: Results, most: int | None = None) -> Document:
+    data, fitted = results.dataset(scene), results.model(scene)
+    heading = title(data.name, fitted.target, fitted.settings, fitted.columns.values())
+    return [
+        *heading,
+        GAP,
+        *tables.model_tables(fitted, scene.logs, most),
+        *notes([*data.notes, *fitted.notes]),
+    ]
+
+
+def model_json(scene: Scene, results: Results) -> dict[str, object]:
+    return tables.model_json(results.model(scene), results.dataset(scene).notes)

@@ -1,0 +1,78 @@
+"""An explanation as the steps that a person would take."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from tuiwb.core.explanation import NO_VALUE, Explanation, Skipped, Term
+from tuiwb.core.table import Table
+from tuiwb.render import formulas
+
+_MANY_MISSING = 3
+
+
+class Step(NamedTuple):
+    kind: Literal["group", "term", "total", "posterior", "decision"]
+    term: int  # the position of this step's term, or else of the last that has been used
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """An explanation, and how it is to be shown."""
+
+    explanation: Explanation
+    logs: bool = False
+    table: Table | None = None  # the data, if steps are to name the rows behind their counts
+    ascii: bool = False
+
+    @property
+    def logistic(self) -> bool:
+        return self.explanation.settings.model == "logistic"
+
+    @property
+    def adds(self) -> bool:
+        """Whether terms are shown as a sum, and not as a product."""
+        return self.logs or self.logistic
+
+    @cached_property
+    def missing(self) -> frozenset[int]:
+        """The terms of missing values, if there are so many that they are better taken as one step."""
+        terms = enumerate(self.explanation.terms)
+        found = [
+            at
+            for at, term in terms
+            if isinstance(term.operands, Skipped) and term.operands.reason == NO_VALUE
+        ]
+        return frozenset(found if len(found) >= _MANY_MISSING else ())
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        last = len(self.explanation.terms) - 1
+        folded = self.missing - {max(self.missing, default=0)}
+        terms = [Step("term", at) for at in range(last + 1) if at not in folded]
+        return (
+            Step("group", 0),
+            *terms,
+            Step("total", last),
+            Step("posterior", last),
+            Step("decision", last),
+        )
+
+    def position(self, step: int) -> int:
+        """A step's number as one that exists: -1, or any past the end, is the last."""
+        return step if 0 <= step < len(self.steps) else len(self.steps) - 1
+
+    def term(self, step: Step) -> Term:
+        return self.explanation.terms[step.term]
+
+    def title(self, step: Step) -> str:
+        if step.kind == "term":
+            together = step.term in self.missing
+            return f"{len(self.missing)} missing columns" if together else formulas.label(self.term(step))
+        first = "the plan" if self.logistic else "group by class"
+        return {
+            "group": first,
+            "total": "the total",
+            "posterior": "the posterior",
+            "decision": "the decision",
+        }[step.kind]

@@ -1,0 +1,69 @@
+"""What the user is looking at. A Scene decides the screen: a lesson step holds one, and a presenter sends one."""
+
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tuiwb.core.settings import Settings, settings_for
+from tuiwb.data.options import Query, Reading
+from tuiwb.scene.browse import Browse, Edit
+from tuiwb.scene.climb import Climb
+from tuiwb.scene.place import Place
+from tuiwb.scene.trial import Trial
+
+PaneName = Literal["data", "bayes", "text", "ascent", "evaluate", "lessons"]
+BayesView = Literal["steps", "rows", "model", "conventions"]
+
+LAST = -1  # the step that is the result, however many there are
+
+
+class Source(NamedTuple):
+    """The part of a scene that decides its data."""
+
+    data: str
+    table: str | None
+    reading: Reading
+    edits: tuple[Edit, ...]
+
+
+class Scene(Struct, frozen=True, forbid_unknown_fields=True):
+    pane: PaneName = "bayes"
+    data: str = "tennis"  # a file, a folder or a built-in dataset; with `table`, only its name
+    table: str | None = None  # delimited text that was pasted, or that stands in a lesson
+    reading: Reading = Reading()
+    edits: tuple[Edit, ...] = ()
+    settings: Settings = Settings()
+    # The Bayes pane
+    query: Query | None = None  # None is the book's query, or else row 1
+    step: int = 0
+    view: BayesView = "steps"
+    logs: bool = False
+    practice: bool = False
+    # The Text pane
+    message: str = ""
+    vector: bool = False
+    # The other panes
+    browse: Browse = Browse()
+    climb: Climb = Climb()
+    trial: Trial = Trial()
+    lesson: Place | None = None
+
+    @property
+    def source(self) -> Source:
+        return Source(self.data, self.table, self.reading, self.edits)
+
+    def but(self, **changes: Any) -> "Scene":
+        return replace(self, **changes)
+
+    def tuned(self, **changes: Any) -> "Scene":
+        """The scene with some of the model's settings changed."""
+        return self.but(settings=replace(self.settings, **changes))
+
+    def under(self, convention: str) -> "Scene":
+        """The scene under a convention's settings, with the same model."""
+        return self.but(settings=settings_for(convention, model=self.settings.model, l2=self.settings.l2))
+
+    def opening(self, data: str, table: str | None = None) -> "Scene":
+        """Other data in the same pane, without whatever named a row, column or class of the old."""
+        return Scene(self.pane, data, table, settings=self.settings, lesson=self.lesson).tuned(prior=())

@@ -1,0 +1,254 @@
+"""The shell of the workbench: it holds the scene, and the keys that work in every pane."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.actions import ActionParseResult
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.filter import LineFilter
+from textual.geometry import Size
+from textual.screen import Screen
+from textual.widgets import Input
+
+from tuiwb.render.document import Paragraph, Span, Text, key
+from tuiwb.render.numbers import bar
+from tuiwb.render.terminal import layout
+from tuiwb.scene.scene import PaneName, Scene
+from tuiwb.tui import chrome, theme
+from tuiwb.tui.dialogs import Read
+from tuiwb.tui.stage import Stage
+from tuiwb.tui.view import View
+
+if TYPE_CHECKING:
+    from tuiwb.scene.results import Results
+
+SMALLEST = Size(60, 20)
+FRAMES_A_SECOND = 20
+
+
+def _pane_keys() -> Iterable[Binding]:
+    for number, name in enumerate(chrome.PANES, start=1):
+        about = f"The {name.title()} pane"
+        yield Binding(f"f{number + 1}", f"pane('{name}')", show=False, tooltip=about, priority=True)
+        yield Binding(str(number), f"pane('{name}')", show=False, tooltip=about)
+
+
+class Workbench(App[None]):
+    """The workbench, on a file, a built-in dataset or a whole `Scene`.
+
+    With `clock=False`, what is playing moves on only when `tick` is called.
+    """
+
+    TITLE = "tuiwb"
+    CSS_PATH = "workbench.tcss"
+    AUTO_FOCUS = None
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", show=False, tooltip="This help", priority=True),
+        Binding("question_mark", "help", show=False, tooltip="This help"),
+        *_pane_keys(),
+        Binding("d", "choose_data", "data", tooltip="Open a built-in dataset or a file"),
+        Binding("ctrl+o", "choose_data", show=False, tooltip="Open a built-in dataset or a file"),
+        Binding("x", "export", show=False, tooltip="Export the working as text, Markdown or LaTeX"),
+        Binding("escape", "escape", show=False, tooltip="Leave an input box, or cancel long work"),
+        Binding("ctrl+p", "command_palette", show=False, tooltip="Find a command by name", priority=True),
+        Binding("ctrl+t", "switch_theme", show=False, tooltip="Switch between the dark and light themes"),
+        Binding("q", "quit", "quit", tooltip="Quit"),
+        Binding("ctrl+q", "quit", show=False, tooltip="Quit", priority=True),
+    ]
+
+    def __init__(
+        self,
+        data: str | os.PathLike[str] | Scene | None = None,
+        *,
+        ascii: bool = False,
+        clock: bool = True,
+        results: "Results | None" = None,
+    ) -> None:
+        self.ascii, self._printable = ascii, theme.Printable(ascii)
+        super().__init__()
+        self.wanted = data if isinstance(data, Scene) else Scene("data", os.fspath(data)) if data else Scene()
+        if results:
+            self.results = results
+        self.animation_level = "none"
+        self.register_theme(theme.DARK)
+        self.register_theme(theme.LIGHT)
+        self.theme = theme.DARK.name
+        self.stage = Stage()
+        self._tabs, self._footer = View("tabs"), View("footer")
+        self._message, self._cover = View("message", "snug"), View("cover")
+        self._about, self._progress, self._has_clock = "", False, clock
+
+    @cached_property
+    def results(self) -> "Results":
+        from tuiwb.scene.results import Results
+
+        return Results()
+
+    @property
+    def scene(self) -> Scene:
+        """The scene on the screen."""
+        return self.stage.shown or self.wanted
+
+    @property
+    def room(self) -> Size:
+        """The cells that a pane has, between the tabs and the footer and inside its margins."""
+        return Size(max(self.size.width, SMALLEST.width) - 2, max(self.size.height, SMALLEST.height) - 2)
+
+    def show(self, scene: Scene) -> None:
+        """Go to a scene. If it cannot be shown, one message says why and the screen stays as it was."""
+        self.wanted = scene
+        self.stage.update()
+
+    def say(self, text: str, style: str = "") -> None:
+        """Show a message above the footer, until the next key."""
+        self._progress = False
+        self._show_message(Span(text, style) if text else "")
+
+    # What a served workbench narrows
+
+    def allows(self, node: DOMNode, action: str) -> bool:
+        """Whether this user may run an action at all. Keys, clicks, the footer, help and palette all ask."""
+        return True
+
+    def check_work(self) -> None:
+        """Called from long work as it goes. An InputError stops it."""
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        node, name, _ = self._parse_action(action, default_namespace or self, namespaces)
+        return self.allows(node, name) and await super().run_action(action, default_namespace, namespaces)
+
+    # The screen
+
+    def compose(self) -> ComposeResult:
+        yield from (self._tabs, self.stage, self._footer, self._message, self._cover)
+
+    async def on_mount(self) -> None:
+        self.set_class(self.no_color or self.console.color_system in (None, "standard"), "colourless")
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._draw_chrome())
+        self._clock = self.set_interval(1 / FRAMES_A_SECOND, self.tick, pause=True)
+        await self.stage.turn_to(self.wanted.pane)
+        self.stage.update()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), self._printable]
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        self._cover.display = width < SMALLEST.width or height < SMALLEST.height
+        need = f"The window is {width}x{height}. Make it {SMALLEST.width}x{SMALLEST.height} or larger."
+        self._cover.show(layout([Paragraph(need), Paragraph("Ctrl+Q quits.")], width - 2))
+        if self.stage.panes:
+            self.call_next(self.stage.update)
+
+    def presented(self, scene: Scene, about: str) -> None:
+        """The screen now shows `scene`."""
+        self._about = about
+        self._draw_chrome()
+        self.call_after_refresh(self._draw_chrome)  # whether there is more to scroll to is known only then
+        self._clock.resume() if self._has_clock and self.playing else self._clock.pause()
+
+    @property
+    def playing(self) -> bool:
+        return self.stage.pane is not None and self.stage.pane.playing(self.wanted)
+
+    def tick(self) -> None:
+        """Move whatever is playing on by one frame."""
+        if self.stage.pane and self.playing and not self.stage.busy:
+            self.stage.pane.tick()
+
+    def _draw_chrome(self) -> None:
+        active = self.stage.screen.active_bindings.values() if self.stage.is_attached else ()
+        working = {(node, each.action): each for node, each, on, _ in active if on and each.show}
+        shown = [each for (node, _), each in working.items() if self._offers(node, each)]
+        self._tabs.show([chrome.tabs(self.wanted.pane, self._about, self.room.width)])
+        self._footer.show([chrome.footer(shown, self.room.width)])
+
+    def show_progress(self, doing: str | None, share: float | None = None) -> None:
+        if doing and self.stage.busy:
+            done = (
+                [Span("...")]
+                if share is None
+                else [Span(" "), *bar(share, 20, "accent"), Span(f" {share:.0%}")]
+            )
+            self._show_message([doing, *done, "   ", key("Esc", "escape"), " cancels"])
+            self._progress = True
+        elif self._progress:
+            self.say("")
+
+    def _show_message(self, text: Text) -> None:
+        self._message.display = bool(text)
+        self._message.show(layout([Paragraph(text)], self.room.width - 2)[: self.room.height // 2])
+
+    async def on_event(self, event: events.Event) -> None:
+        pressed = isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded
+        if pressed and self._message.display and not self._progress:
+            self.say("")
+        await super().on_event(event)
+
+    # Keys, help and the palette
+
+    def _offers(self, node: DOMNode, binding: Binding) -> bool:
+        target, name, _ = self._parse_action(binding.action, node)
+        return self.allows(target, name)
+
+    def _described(self, node: DOMNode | None) -> list[Binding]:
+        """The keys of a pane, or of the workbench, that have a line of help."""
+        bindings: list[BindingType] = getattr(node, "BINDINGS", [])
+        every = Binding.make_bindings(bindings)
+        return [each for each in every if node and each.tooltip and self._offers(node, each)]
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for node in filter(None, (self.stage.pane, self)):
+            for binding in {each.action: each for each in reversed(self._described(node))}.values():
+                target, name, parameters = self._parse_action(binding.action, node)
+                if name != "command_palette" and (target is self or target.check_action(name, parameters)):
+                    run = partial(self.run_action, binding.action, node)
+                    yield SystemCommand(binding.tooltip, f"Key: {chrome.key_name(binding)}", run)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("pane", "choose_data", "export") or len(self.screen_stack) == 1
+
+    async def action_pane(self, name: PaneName) -> None:
+        self.show(self.wanted.but(pane=name))
+        (await self.stage.turn_to(name)).take_focus()
+
+    def action_help(self) -> None:
+        if isinstance(self.screen, Read):
+            self.screen.dismiss()
+        elif pane := self.stage.panes.get(self.wanted.pane):
+            page = chrome.help_page(pane.ABOUT, self._described(pane), self._described(self))
+            self.push_screen(Read(f"The {self.wanted.pane.title()} pane", page))
+
+    def action_choose_data(self) -> None:
+        from tuiwb.tui.opening import choose_data
+
+        self.push_screen(choose_data(self))
+
+    def action_export(self) -> None:
+        from tuiwb.tui.exporting import export_working
+
+        export_working(self)
+
+    def action_open_fitting(self) -> None:
+        self.show(Scene(self.wanted.pane, self.stage.panes[self.wanted.pane].FITS))
+
+    def action_escape(self) -> None:
+        if self._progress and self.stage.shown:
+            self.show(self.stage.shown)
+            self.say("Cancelled.")
+        elif isinstance(self.focused, Input):
+            self.screen.focus_next()
+
+    def action_switch_theme(self) -> None:
+        self.theme = theme.LIGHT.name if self.current_theme.dark else theme.DARK.name

@@ -1,0 +1,71 @@
+"""What every pane is: a way to work out a scene off the event loop, and a way to show the result."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.geometry import Size
+from textual.widget import Widget
+
+from tuiwb.render.document import Document
+from tuiwb.scene.scene import Scene
+from tuiwb.tui.view import Page
+
+if TYPE_CHECKING:
+    from tuiwb.scene.results import Results
+    from tuiwb.tui.app import Workbench
+
+T = TypeVar("T")
+
+
+class Pane(Widget, Generic[T]):
+    """A pane keeps no state of its own: its actions change the scene, and the workbench does the rest.
+
+    Each of BINDINGS is listed in the help and the palette by its tooltip, and in the footer by its description
+    if `show` is set. `check_action` says whether it works now.
+    """
+
+    ABOUT: ClassVar[tuple[str, ...]] = ()  # paragraphs for the help
+    FITS: ClassVar[str] = "iris"  # a built-in dataset to offer when the open one will not do
+
+    result: T | None = None  # the latest that was presented; None until there is one
+
+    def compute(self, scene: Scene, results: "Results", room: Size) -> T:
+        """Work out what to show in `room` cells. This runs in a thread, and must touch no widget.
+
+        An InputError refuses the change that caused it or, on coming to the pane or to other data, is shown in
+        place of the pane.
+        """
+        raise NotImplementedError
+
+    def present(self, scene: Scene, result: T) -> None:
+        """Put a result on the screen, quickly."""
+        raise NotImplementedError
+
+    def report(self, scene: Scene, results: "Results") -> Document:
+        """The working as a document to export; empty if the pane has none. This too runs in a thread."""
+        return []
+
+    def compose(self) -> ComposeResult:
+        yield Page()
+
+    def take_focus(self) -> None:
+        self.screen.set_focus(self.query_one(Page))
+
+    def playing(self, scene: Scene) -> bool:
+        """Whether `tick` should be called for each frame."""
+        return False
+
+    def tick(self) -> None:
+        """Change the scene by one frame. Frames are dropped while the last is still being worked out."""
+
+    @property
+    def workbench(self) -> "Workbench":
+        return cast("Workbench", self.app)
+
+    @property
+    def scene(self) -> Scene:
+        """The scene with every change so far, which may be ahead of the screen."""
+        return self.workbench.wanted
+
+    def change(self, **changes: Any) -> None:
+        self.workbench.show(self.scene.but(**changes))

@@ -1,0 +1,173 @@
+"""Brings the screen up to date with the scene that is wanted, with all the work off the event loop."""
+
+import asyncio
+import time
+from collections.abc import Hashable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.widget import Widget
+
+from tuiwb.core.errors import InputError
+from tuiwb.core.progress import watching
+from tuiwb.render.document import GAP, Heading, Paragraph, key
+from tuiwb.render.terminal import layout
+from tuiwb.scene.scene import PaneName, Scene
+from tuiwb.tui.chrome import PANES
+from tuiwb.tui.pane import Pane
+from tuiwb.tui.view import Page
+
+if TYPE_CHECKING:
+    from tuiwb.tui.app import Workbench
+
+_PATIENCE = 0.25  # seconds before work is worth a progress bar
+
+
+class Cancelled(Exception):
+    """Raised inside work whose result is no longer wanted."""
+
+
+class Outcome(NamedTuple):
+    about: str  # what is open
+    result: Any = None
+    misfit: str = ""  # why the pane cannot show this data
+
+
+class Notice(Page):
+    """Stands in for a pane that does not fit the open data, and offers data that does."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "app.open_fitting", "open the example")]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return True
+
+
+class Stage(Widget):
+    """Holds the panes. Changes that arrive while one is being worked out are taken together."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.panes: dict[PaneName, Pane[Any]] = {}
+        self.notice = Notice()
+        self.busy = False
+        self.shown: Scene | None = None
+        self._asked = 0
+        self._front: Widget | None = None
+
+    @property
+    def workbench(self) -> "Workbench":
+        return cast("Workbench", self.app)
+
+    @property
+    def pane(self) -> Pane[Any] | None:
+        """The pane that is on the screen."""
+        return self._front if isinstance(self._front, Pane) else None
+
+    def compose(self) -> ComposeResult:
+        self.notice.display = False
+        yield self.notice
+
+    async def turn_to(self, name: PaneName) -> Pane[Any]:
+        """Give a pane the keyboard at once, so that keys typed ahead reach it."""
+        if name not in self.panes:
+            self.panes[name] = getattr(import_module(f"tuiwb.tui.{name}_pane"), PANES[name])()
+            self.panes[name].display = False
+            await self.mount(self.panes[name])
+        self._bring_forward(self.panes[name])
+        return self.panes[name]
+
+    def _bring_forward(self, widget: Pane[Any] | Notice) -> None:
+        if widget is not self._front:
+            for child in self.children:
+                child.display = child is widget
+            self._front = widget
+            widget.take_focus() if isinstance(widget, Pane) else self.screen.set_focus(widget)
+
+    def update(self) -> None:
+        self._asked += 1
+        if not self.busy:
+            self.busy = True
+            self.run_worker(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        done = None
+        while done != self._asked:
+            done, scene, room = self._asked, self.workbench.wanted, self.workbench.room
+            pane = self.panes.get(scene.pane) or await self.turn_to(scene.pane)
+            try:
+                outcome = await asyncio.to_thread(self._work, pane, scene, room)
+            except Cancelled:
+                self._asked += 1
+            except InputError as error:
+                self._refuse(scene, error)
+            else:
+                if _work_of(scene)[:2] == _work_of(self.workbench.wanted)[:2]:  # else it is stale
+                    self._present(pane, scene, outcome, room)
+        self.busy = False
+        self.workbench.show_progress(None)
+
+    def _work(self, pane: Pane[Any], scene: Scene, room: Size) -> Outcome:
+        workbench, due = self.workbench, time.monotonic() + _PATIENCE
+
+        def watch(doing: str, share: float | None) -> None:
+            nonlocal due
+            wanted = workbench.wanted
+            still_wanted = wanted.source == scene.source if loading else _work_of(wanted) == _work_of(scene)
+            if not still_wanted or not workbench.is_running:
+                raise Cancelled
+            workbench.check_work()
+            if time.monotonic() > due:
+                due = time.monotonic() + 0.1
+                workbench.call_later(workbench.show_progress, doing, share)
+
+        with watching(watch):
+            loading = True
+            data = workbench.results.dataset(scene)
+            loading = False
+            about = f"{data.name}: predict {data.table.target}" if data.table.target else data.name
+            try:
+                return Outcome(about, pane.compute(scene, workbench.results, room))
+            except InputError as error:
+                if self._is_adjustment(scene):
+                    raise
+                return Outcome(about, misfit=str(error))
+
+    def _is_adjustment(self, scene: Scene) -> bool:
+        """Whether a scene only adjusts one that the pane is showing, so that a failure is the change's fault."""
+        shown = self.shown
+        if shown is None or self.pane is None or shown == scene:
+            return False
+        return (shown.pane, shown.source, shown.lesson) == (scene.pane, scene.source, scene.lesson)
+
+    def _refuse(self, scene: Scene, error: InputError) -> None:
+        if self.shown is None or self.shown == scene:  # nothing to go back to
+            self.workbench.show(Scene(scene.pane))
+        elif self.workbench.wanted.source == scene.source:
+            self.workbench.show(self.shown)
+        self.workbench.say(str(error), "bad")
+
+    def _present(self, pane: Pane[Any], scene: Scene, outcome: Outcome, room: Size) -> None:
+        self.shown, pane.result = scene, outcome.result
+        if outcome.misfit:
+            offer = [
+                key("Enter", "enter"),
+                f" opens {pane.FITS}, which fits. ",
+                key("d"),
+                " opens other data.",
+            ]
+            heading = Heading(f"The {scene.pane.title()} pane cannot show this")
+            why = [GAP, heading, GAP, Paragraph(outcome.misfit), GAP, Paragraph(offer)]
+            self.notice.show(layout(why, room.width))
+            self._bring_forward(self.notice)
+        else:
+            self._bring_forward(pane)
+            pane.present(scene, outcome.result)
+        self.workbench.presented(scene, outcome.about)
+
+
+def _work_of(scene: Scene) -> tuple[Hashable, ...]:
+    """What long work depends on. Typing and stepping do not interrupt it."""
+    return scene.pane, scene.source, scene.settings, scene.trial, scene.climb.settings

@@ -1,0 +1,105 @@
+"""The widgets that show documents and take text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import ClassVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widgets import Input
+
+from tuiwb.render.document import Line
+from tuiwb.render.terminal import printable
+from tuiwb.tui.theme import style_of
+
+
+class View(ScrollView, inherit_bindings=False):
+    """Lines from `render.terminal.layout`. Only those in sight are drawn, and only those that changed."""
+
+    ALLOW_SELECT = False
+    can_focus = False
+
+    @dataclass
+    class Picked(Message):
+        """A span with a `pick` was clicked."""
+
+        pick: str
+        double: bool
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.lines: Sequence[Line] = []
+        self._place: object = None
+
+    def show(self, lines: Sequence[Line], place: object = None) -> None:
+        """Show other lines. They are scrolled to the top if `place`, whatever says what they are, has changed."""
+        if place != self._place:
+            self._place = place
+            self.scroll_to(y=0, animate=False, immediate=True)
+        before, self.lines = self.lines, lines
+        if len(lines) != len(before):
+            self.virtual_size = Size(0, len(lines))
+        top = self.scroll_offset.y
+        in_sight = slice(top, top + self.size.height)
+        for y, (old, new) in enumerate(zip_longest(before[in_sight], lines[in_sight]), start=top):
+            if old != new:
+                self.refresh_line(y)
+
+    def render_line(self, y: int) -> Strip:
+        base, look = self.rich_style, (self.app.current_theme.dark, self.app.has_class("colourless"))
+        segments = [Segment(span.text, base + style_of(span.style, *look)) for span in self._line(y)]
+        return Strip(segments).simplify().adjust_cell_length(self.size.width, base)
+
+    def _line(self, y: int) -> Line:
+        y += self.scroll_offset.y
+        return self.lines[y] if y < len(self.lines) else []
+
+    def on_click(self, event: events.Click) -> None:
+        if (offset := event.get_content_offset(self)) is None:
+            return
+        x = offset.x
+        for span in self._line(offset.y):
+            if (x := x - cell_len(span.text)) < 0:
+                if span.pick.startswith("key:"):
+                    self.app.simulate_key(span.pick.removeprefix("key:"))
+                elif span.pick:
+                    self.post_message(self.Picked(span.pick, event.chain > 1))
+                return
+
+
+class Page(View):
+    """A view that takes the focus, and scrolls with the keys that its pane leaves free."""
+
+    can_focus = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "scroll_up", show=False),
+        Binding("down", "scroll_down", "more", key_display="↓"),
+        Binding("pageup", "page_up", show=False),
+        Binding("pagedown", "page_down", show=False),
+    ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.max_scroll_y > 0
+
+
+class Box(Input):
+    """One line of typed text. A paste keeps all its lines."""
+
+    def __init__(self, value: str = "", placeholder: str = "", select: bool = True) -> None:
+        super().__init__(printable(value), placeholder, select_on_focus=select, compact=True)
+        self.cursor_blink = False  # a still screen sends nothing
+
+    def put(self, text: str) -> None:
+        """Replace the text, with the cursor at its end."""
+        self.value = printable(text)
+        self.cursor_position = len(self.value)
+
+    def _on_paste(self, event: events.Paste) -> None:
+        event.text = printable(event.text.strip("\r\n"))
