@@ -110,7 +110,11 @@ class Workbench(App[None]):
         self._progress = False
         self._show_message(Span(text, style) if text else "")
 
-    # What a served workbench narrows
+    # What a served workbench changes
+
+    offered: Sequence[str] = ()  # files to list beside the built-in datasets
+    lesson_files: Sequence[str] = ()  # and beside the built-in lessons
+    badge: Text = ""  # a few words in the footer; call `draw_chrome` after changing them
 
     def allows(self, node: DOMNode, action: str) -> bool:
         """Whether this user may run an action at all. Keys, clicks, the footer, help and palette all ask."""
@@ -134,8 +138,9 @@ class Workbench(App[None]):
         yield from (self._tabs, self.stage, self._footer, self._message, self._cover)
 
     async def on_mount(self) -> None:
-        self.set_class(self.no_color or self.console.color_system in (None, "standard"), "colourless")
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._draw_chrome())
+        few_colours = self.console.color_system in (None, "standard") and not self.is_headless
+        self.set_class(self.no_color or few_colours, "colourless")
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.draw_chrome())
         self._clock = self.set_interval(1 / FRAMES_A_SECOND, self.tick, pause=True)
         await self.stage.turn_to(self.wanted.pane)
         self.stage.update()
@@ -154,8 +159,8 @@ class Workbench(App[None]):
     def presented(self, scene: Scene, about: str) -> None:
         """The screen now shows `scene`."""
         self._about = about
-        self._draw_chrome()
-        self.call_after_refresh(self._draw_chrome)  # whether there is more to scroll to is known only then
+        self.draw_chrome()
+        self.call_after_refresh(self.draw_chrome)  # whether there is more to scroll to is known only then
         self._clock.resume() if self._has_clock and self.playing else self._clock.pause()
 
     @property
@@ -167,12 +172,12 @@ class Workbench(App[None]):
         if self.stage.pane and self.playing and not self.stage.busy:
             self.stage.pane.tick()
 
-    def _draw_chrome(self) -> None:
+    def draw_chrome(self) -> None:
         active = self.stage.screen.active_bindings.values() if self.stage.is_attached else ()
         working = {(node, each.action): each for node, each, on, _ in active if on and each.show}
         shown = [each for (node, _), each in working.items() if self._offers(node, each)]
         self._tabs.show([chrome.tabs(self.wanted.pane, self._about, self.room.width)])
-        self._footer.show([chrome.footer(shown, self.room.width)])
+        self._footer.show([chrome.footer(shown, self.badge, self.room.width)])
 
     def show_progress(self, doing: str | None, share: float | None = None) -> None:
         if doing and self.stage.busy:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
-from tuiwb.render.document import GAP, Document, Grid, Heading, Line, Paragraph, Span, key
+from tuiwb.render.document import GAP, Document, Grid, Heading, Line, Paragraph, Span, Text, key
 from tuiwb.render.terminal import cut, line, width_of
 from tuiwb.scene.scene import PaneName
 
@@ -53,10 +53,10 @@ def tabs(current: PaneName, about: str, width: int) -> Line:
     return [*shown, Span(" " * (width - width_of(shown) - width_of(right))), *right]
 
 
-def footer(bindings: Sequence[Binding], width: int) -> Line:
+def footer(bindings: Sequence[Binding], badge: Text, width: int) -> Line:
     """As many of the keys that work now as fit, and always the key to the rest."""
     shown: list[Span] = []
-    ending = [key("F1", "f1"), Span(" help", pick="key:f1")]
+    ending = [*line(badge), Span("  " if badge else ""), key("F1", "f1"), Span(" help", pick="key:f1")]
     for binding in bindings:
         name = key(key_name(binding), binding.key)
         entry = [name, Span(f" {binding.description}", pick=name.pick), Span("  " if width < 110 else "   ")]

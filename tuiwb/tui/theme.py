@@ -31,10 +31,27 @@ _COLOURS = {
     "cursor": ("#303d55", "#d3e0f5"),
 }
 
-DARK = Theme("dark", "#3b6ea8", accent="#52e5e0", foreground="#e6e9ef", background="#14171d", surface="#1c212b",
-             panel="#262d3a", error="#ff7070")  # fmt: skip
-LIGHT = Theme("light", "#2f6fbd", accent="#00747a", foreground="#1b1f27", background="#fdfdfb", surface="#f0f2f5",
-              panel="#e2e6ec", error="#c21f30", dark=False)  # fmt: skip
+DARK = Theme(
+    "dark",
+    "#3b6ea8",
+    accent="#52e5e0",
+    foreground="#e6e9ef",
+    background="#14171d",
+    surface="#1c212b",
+    panel="#262d3a",
+    error="#ff7070",
+)
+LIGHT = Theme(
+    "light",
+    "#2f6fbd",
+    accent="#00747a",
+    foreground="#1b1f27",
+    background="#fdfdfb",
+    surface="#f0f2f5",
+    panel="#e2e6ec",
+    error="#c21f30",
+    dark=False,
+)
 
 
 @lru_cache(maxsize=1024)
@@ -53,7 +70,7 @@ def style_of(names: str, dark: bool, colourless: bool) -> Style:
 
 
 class Printable(LineFilter):
-    """Keeps escapes from the terminal whichever widget let them by, and turns drawings into ASCII if asked."""
+    """Keeps escapes from the terminal, whichever widget let them by. Turns drawings into ASCII if asked."""
 
     def __init__(self, ascii: bool) -> None:
         super().__init__()

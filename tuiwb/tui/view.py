@@ -39,7 +39,7 @@ class View(ScrollView, inherit_bindings=False):
         self._place: object = None
 
     def show(self, lines: Sequence[Line], place: object = None) -> None:
-        """Show other lines. They are scrolled to the top if `place`, whatever says what they are, has changed."""
+        """Show other lines, from the top if `place` (anything that says what they are) has changed."""
         if place != self._place:
             self._place = place
             self.scroll_to(y=0, animate=False, immediate=True)
