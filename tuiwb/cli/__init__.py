@@ -1,4 +1,4 @@
-"""The command line: argument parsing, and nothing else. Heavy libraries load inside the command that needs them."""
+"""The command line: argument parsing, and nothing else. Each command imports what it alone needs."""
 
 import os
 import sys

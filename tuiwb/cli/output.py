@@ -53,7 +53,7 @@ OutputOptions = Annotated[Output, Group(Output)]
 
 
 def _json(value: object) -> str:
-    """Strict JSON, in ASCII so that it is safe on any terminal. msgspec writes the logarithm of zero as null."""
+    """Strict JSON, in ASCII to be safe on any terminal. msgspec writes the logarithm of zero as null."""
     import json
 
     return json.dumps(msgspec.json.decode(msgspec.json.encode(value)), allow_nan=False)

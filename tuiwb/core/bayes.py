@@ -41,7 +41,7 @@ class Counts:
         )
 
     def among(self, classes: tuple[str, ...]) -> "Counts":
-        """The same counts for another list of classes. A new class has none; a class not listed is dropped."""
+        """The counts for another list of classes. A new class has none; one not listed is dropped."""
         where = positions(self.classes, index(classes)), len(classes)
         return replace(
             self,

@@ -109,4 +109,4 @@ def _unusable(moments: Moments, overall: Floats, classes: tuple[str, ...]) -> di
 def curve(x: Floats, mean: float, deviation: float) -> Floats:
     """The heights of one normal curve, for drawing it."""
     alone = Moments(np.ones((1, 1)), np.full((1, 1), mean), np.full((1, 1), deviation))
-    return np.exp(Gaussians(("x",), ("",), alone, Settings()).log_density(x[:, None], slice(None))[0])
+    return np.exp(Gaussians(("x",), ("",), alone, Settings()).log_density(x[:, None], slice(None))).ravel()

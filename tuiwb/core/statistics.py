@@ -1,4 +1,4 @@
-"""What is counted per class. Statistics of two sets of rows add up to those of both, so fits can be merged."""
+"""What is counted per class. Statistics of two sets of rows add up to those of both, so fits merge."""
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -106,7 +106,7 @@ class Tally:
 
     @cached_property
     def seen(self) -> NDArray[np.bool_]:
-        """The values that occurred. A fold shares its table's values, and must not learn the others from it."""
+        """The values that occurred. A fold lists all its table's values, and must not learn the others."""
         return np.asarray(self.counts.any(axis=0))
 
     def find(self, values: tuple[str, ...]) -> Ints:

@@ -138,7 +138,7 @@ def _bag_by_pieces(texts: "Sequence[str | None] | pl.Series", rule: WordRule) ->
 
 
 class Documents:
-    """A column of text, None where missing. It is cut into words once, however many models and folds use it."""
+    """A column of text, None where missing. It is cut into words once, for all models and folds."""
 
     def __init__(self, texts: "Sequence[str | None] | pl.Series") -> None:
         self._texts = texts

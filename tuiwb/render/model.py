@@ -50,7 +50,7 @@ def _terms(column: Category | Words, most: int | None) -> list[Term]:
     values = frequencies.tally.values
     return [
         Term("category", column.name, values[at], frequencies.log[:, at], frequencies.operands(at))
-        for at in places
+        for at in places.tolist()
     ]
 
 

@@ -14,6 +14,7 @@ from tuiwb.render.document import Beside, Document, Grid, Heading, Line, Paragra
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIECE = re.compile(r"[^ ]+ *| +")
 _GUTTER = 2
+_EMPTY: Line = []
 
 _DRAWINGS = {
     "-": "─━═╌╍┄╴╶╸╺−–—▔▁",
@@ -31,7 +32,6 @@ _DRAWINGS = {
     "x": "×",
     "/": "÷╱",
     "~": "≈",
-    "2": "²",
 }
 # One character for one, so that nothing moves.
 TO_ASCII = {ord(drawn): plain for plain, every in _DRAWINGS.items() for drawn in every}
@@ -71,7 +71,8 @@ def cut(text: Line, width: int) -> Line:
     """A line that is no wider than `width`, ending in … if something had to go."""
     if width_of(text) <= width:
         return text
-    kept, room = [], width - 1
+    kept: list[Span] = []
+    room = width - 1
     for span in text:
         if (size := cell_len(span.text)) > room:
             return [*kept, span._replace(text=set_cell_size(span.text, room) + "…")] if width > 0 else []
@@ -136,7 +137,9 @@ def layout(document: Document, width: int) -> list[Line]:
                 lines += _grid(block, width)
             case Beside(left, right, left_width):
                 halves = layout(left, left_width), layout(right, width - left_width - _GUTTER)
-                lines += [[*fit(a, left_width + _GUTTER), *b] for a, b in zip_longest(*halves, fillvalue=[])]
+                lines += [
+                    [*fit(a, left_width + _GUTTER), *b] for a, b in zip_longest(*halves, fillvalue=_EMPTY)
+                ]
     return lines
 
 

@@ -1,4 +1,4 @@
-"""What the user is looking at. A Scene decides the screen: a lesson step holds one, and a presenter sends one."""
+"""What the user is looking at. A Scene decides the screen; lessons hold them, and a presenter sends them."""
 
 from typing import Any, Literal, NamedTuple
 

@@ -70,7 +70,9 @@ class Read(Dialog):
         lines, height = layout(self.document, self.room - 1), max(self.app.size.height - 6, 1)
         self.body.styles.max_height = height
         self.body.show(lines)
-        more = [key("↑", "up"), " ", key("↓", "pagedown"), " more   "] if len(lines) > height else []
+        more: list[str | Span] = (
+            [key("↑", "up"), " ", key("↓", "pagedown"), " more   "] if len(lines) > height else []
+        )
         self.foot.show([line([*more, key("Esc", "escape"), " close"])])
 
 

@@ -13,7 +13,7 @@ from textual.widget import Widget
 
 from tuiwb.core.errors import InputError
 from tuiwb.core.progress import watching
-from tuiwb.render.document import GAP, Heading, Paragraph, key
+from tuiwb.render.document import GAP, Document, Heading, Paragraph, Text, key
 from tuiwb.render.terminal import layout
 from tuiwb.scene.scene import PaneName, Scene
 from tuiwb.tui.chrome import PANES
@@ -152,14 +152,14 @@ class Stage(Widget):
     def _present(self, pane: Pane[Any], scene: Scene, outcome: Outcome, room: Size) -> None:
         self.shown, pane.result = scene, outcome.result
         if outcome.misfit:
-            offer = [
+            offer: Text = [
                 key("Enter", "enter"),
                 f" opens {pane.FITS}, which fits. ",
                 key("d"),
                 " opens other data.",
             ]
             heading = Heading(f"The {scene.pane.title()} pane cannot show this")
-            why = [GAP, heading, GAP, Paragraph(outcome.misfit), GAP, Paragraph(offer)]
+            why: Document = [GAP, heading, GAP, Paragraph(outcome.misfit), GAP, Paragraph(offer)]
             self.notice.show(layout(why, room.width))
             self._bring_forward(self.notice)
         else:
