@@ -85,8 +85,8 @@ def need_two_classes(target: str, classes: Iterable[str]) -> None:
     found = [f'only the class "{shorten(name)}"' for name in classes]
     if len(found) < 2:
         raise InputError(
-            f'The target "{shorten(target)}" has {found[0] if found else "no labelled rows"}, and training needs '
-            "two classes. Add rows of another class, or choose another column with --target."
+            f'The target "{shorten(target)}" has {found[0] if found else "no labelled rows"}, and training '
+            "needs two classes. Add rows of another class, or choose another column with --target."
         )
 
 

@@ -88,7 +88,7 @@ def coloured(explanation: Explanation, message: str, width: int, height: int) ->
 
 
 def pulls(explanation: Explanation, width: int, height: int) -> Document:
-    """A row for each word: how often each class used it, and how hard it pulls. Long lists are sorted by pull."""
+    """How often each class used each word, and how hard it pulls. A long list is sorted by pull."""
     base, *terms = (each for each in explanation.terms if not _is_missing(each))
     if crowded := len(terms) + 2 > height:
         terms.sort(key=lambda term: -_lead(term.log)[1])
@@ -117,7 +117,7 @@ def _is_missing(term: Term) -> bool:
 
 def _axis(classes: Sequence[str], half: int) -> Text:
     if len(classes) > 2:
-        return cut(line("pull, over the next class"), 2 * half + 1)
+        return cut(line("pull"), 2 * half + 1)
     left, right = (cut(line(Span(classes[of], class_style(of))), half - 3) for of in (0, 1))
     return [Span(" " * (half - 3 - width_of(left))), *left, Span(" ← │ → ", "dim"), *right]
 

@@ -176,6 +176,10 @@ class Workbench(App[None]):
         active = self.stage.screen.active_bindings.values() if self.stage.is_attached else ()
         working = {(node, each.action): each for node, each, on, _ in active if on and each.show}
         shown = [each for (node, _), each in working.items() if self._offers(node, each)]
+        declared = getattr(self.stage.pane, "BINDINGS", [])
+        shown.sort(
+            key=lambda each: declared.index(each) if each in declared else len(declared) * bool(each.tooltip)
+        )
         self._tabs.show([chrome.tabs(self.wanted.pane, self._about, self.room.width)])
         self._footer.show([chrome.footer(shown, self.badge, self.room.width)])
 

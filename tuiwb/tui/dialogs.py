@@ -7,6 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.geometry import Offset
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
@@ -95,13 +96,14 @@ class _Rows(Dialog):
     def compose(self) -> ComposeResult:
         yield Vertical(self.head, self.body, self.box, self.foot, classes="window")
 
-    def draw_rows(self, rows: Sequence[tuple[Text, Text]], foot: Document) -> None:
+    def draw_rows(self, rows: Sequence[tuple[Text, Text]], foot: Document) -> Offset:
+        """Draw the rows around the cursor, and say where the cursor's value stands in the window."""
         below = layout(foot, self.room)
         height = max(self.app.size.height - 5 - len(self.head.lines) - len(below), 1)
         first = min(max(self.cursor - height // 2, 0), max(len(rows) - height, 0))
         in_sight = [(line(name), line(value)) for name, value in rows[first : first + height]]
         most = self.room // 2 if any(width_of(value) for _, value in in_sight) else self.room - 2
-        names = min(max((width_of(name) + 2 for name, _ in in_sight), default=0), most)
+        names = min(max((width_of(name) + 2 for name, _ in in_sight if width_of(name)), default=0), most)
         lines: list[Line] = []
         for at, (name, value) in enumerate(in_sight, start=first):
             more = "↑" if 0 < first == at else "↓" if at == first + height - 1 < len(rows) - 1 else " "
@@ -110,6 +112,7 @@ class _Rows(Dialog):
             lines.append([Span(span.text, span.style + style, pick=str(at)) for span in spans])
         self.body.show(lines or [[Span("  Nothing matches.", "dim")]])
         self.foot.show(below)
+        return Offset(2 + names, len(self.head.lines) + self.cursor - first)
 
     def action_move(self, by: int) -> None:
         raise NotImplementedError
@@ -182,7 +185,6 @@ class Form(_Rows):
         super().__init__(title, "")
         self.fields, self.submit, self.cursor = fields, submit, cursor
         self.values, self.error = [field.value for field in fields], ""
-        self.body.display = len(fields) > 1
 
     def on_mount(self) -> None:
         self.action_move(0)
@@ -190,14 +192,16 @@ class Form(_Rows):
     def draw(self) -> None:
         field = self.fields[self.cursor]
         keys: list[str | Span] = (
-            [key("↑", "up"), " ", key("↓", "down"), " move   "] if self.body.display else []
+            [key("↑", "up"), " ", key("↓", "down"), " move   "] if len(self.fields) > 1 else []
         )
         keys += [key("←", "left"), " ", key("→", "right"), " change   "] if field.choices else []
         hint = Paragraph(Span(self.error, "bad") if self.error else Span(field.hint, "dim"))
         rows = [
-            (each.name, Span(value, "bold")) for each, value in zip(self.fields, self.values, strict=True)
+            (each.name, Span(value, "bold") if value else Span("-", "dim"))
+            for each, value in zip(self.fields, self.values, strict=True)
         ]
-        self.draw_rows(rows, [hint, Paragraph([*keys, *_ending("done")])])
+        place = self.draw_rows(rows, [hint, Paragraph([*keys, *_ending("done")])])
+        self.box.styles.offset, self.box.styles.width = place, self.room - place.x
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "cycle" or bool(self.fields[self.cursor].choices)

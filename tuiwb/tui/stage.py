@@ -41,9 +41,6 @@ class Notice(Page):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "app.open_fitting", "open the example")]
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return True
-
 
 class Stage(Widget):
     """Holds the panes. Changes that arrive while one is being worked out are taken together."""
@@ -136,7 +133,7 @@ class Stage(Widget):
                 return Outcome(about, misfit=str(error))
 
     def _is_adjustment(self, scene: Scene) -> bool:
-        """Whether a scene only adjusts one that the pane is showing, so that a failure is the change's fault."""
+        """Whether a scene only adjusts the one on the screen, so that a failure is the change's fault."""
         shown = self.shown
         if shown is None or self.pane is None or shown == scene:
             return False

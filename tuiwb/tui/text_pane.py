@@ -35,8 +35,8 @@ class TextPane(Pane[Shown]):
         "Type or paste a message, and it is classified at every keystroke. Each word takes the colour of the "
         "class that it favours. A word that no training message had is underlined, and skipped.",
         "The table counts each word in each class. Its pull is in log odds: the logarithm of how many times "
-        "likelier the word is in one class than in the other. With two classes, the pulls add up to the answer: "
-        "0 is an even chance, and 2.3 is 10 to 1.",
+        "likelier the word is in one class than in the other. With two classes, the pulls add up to the "
+        "answer: 0 is an even chance, and 2.3 is 10 to 1.",
         "The word model says what is counted: every occurrence (counts), each word once a message (set), or "
         "which words are present and which absent (Bernoulli). Chinese and Japanese are cut into characters "
         "and pairs of characters.",
@@ -47,15 +47,17 @@ class TextPane(Pane[Shown]):
         Binding(
             "enter", "working", "working", priority=True, tooltip="Open the full working in the Bayes pane"
         ),
-        Binding("down", "sample(1)", "samples", key_display="↑ ↓", tooltip="Try a sample message"),
-        Binding("up", "sample(-1)", show=False),
+        Binding(
+            "down", "sample(1)", "samples", key_display="↑ ↓", priority=True, tooltip="Try a sample message"
+        ),
+        Binding("up", "sample(-1)", show=False, priority=True),
         Binding("ctrl+l", "vector", "vector", tooltip="Show the message's word vector"),
         Binding("v", "vector", "vector", tooltip="Show the message's word vector"),
         Binding("ctrl+r", "words", "word model", tooltip="Switch the word model"),
         Binding("w", "words", "word model", tooltip="Switch the word model"),
         Binding("ctrl+u", "clear", "clear", priority=True, tooltip="Empty the box"),
-        Binding("pagedown", "page(1)", "more", tooltip="Scroll"),
-        Binding("pageup", "page(-1)", show=False, tooltip="Scroll"),
+        Binding("pagedown", "page(1)", "more", priority=True, tooltip="Scroll"),
+        Binding("pageup", "page(-1)", show=False, priority=True, tooltip="Scroll"),
         Binding("o", "options", "options", tooltip="Change smoothing, the prior or the model"),
         Binding("i", "type", "type", tooltip="Go back to the box"),
     ]
