@@ -1,0 +1,108 @@
+"""The figures that a learner can be asked for, each as a way to read it off any working."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tuiwb.core.errors import shorten
+from tuiwb.core.explanation import Explanation, Term
+
+Reader = Callable[[Explanation], float]  # gives the figure's logarithm, or NaN where there is none
+
+_FEW_CLASSES = 10
+
+
+class Misreport(NamedTuple):
+    """Another figure of the same working, handed in for the one that was asked for."""
+
+    cause: str
+    log: Reader
+    how: str
+    cure: str
+    as_log: bool = False
+    unfinished: bool = False  # it is on the way to the right one
+    term: int | None = None  # where it belongs; None is the posterior's step
+
+
+class Figure(NamedTuple):
+    name: str
+    log: Reader
+    as_log: bool = False  # the logarithm itself is asked for
+    probability: bool = False
+    misreports: tuple[Misreport, ...] = ()
+
+
+def same_term(explanation: Explanation, term: Term, at: int) -> Term | None:
+    """A term's twin in another working, where it is at the same place unless the words were split otherwise."""
+    likely = (*explanation.terms[at : at + 1], *explanation.terms)
+    return next((each for each in likely if (each.column, each.value) == (term.column, term.value)), None)
+
+
+def _quoted(right: Explanation, of: int) -> str:
+    return f'"{shorten(right.classes[of], 40)}"'
+
+
+@np.errstate(all="ignore")
+def _log_joint(of: int, explanation: Explanation) -> float:
+    return float(explanation.log_joint[of])
+
+
+@np.errstate(all="ignore")
+def _log_posterior(of: int, explanation: Explanation) -> float:
+    from_best = explanation.log_joint - explanation.log_joint.max()
+    return float(from_best[of] - np.logaddexp.reduce(from_best))
+
+
+def _swapped(
+    right: Explanation, of: int, read: Callable[..., float], as_log: bool, term: int | None = None
+) -> Iterator[Misreport]:
+    for other in np.argsort(-right.log_joint, kind="stable")[:_FEW_CLASSES].tolist():
+        if other != of:
+            cure = f"That figure belongs to {_quoted(right, other)}, not to {_quoted(right, of)}."
+            yield Misreport(
+                "classes_swapped", partial(read, other), "the classes swapped", cure, as_log, term=term
+            )
+
+
+def posterior(right: Explanation, of: int) -> Figure:
+    logistic = right.settings.model == "logistic"
+    product, total = (
+        ("e^score", "over all the classes") if logistic else ("product", "of all the classes' products")
+    )
+    divide = f"divide by the total {total}."
+    undivided = Misreport(
+        "unnormalized",
+        partial(_log_joint, of),
+        f"the {product} never divided by the total",
+        f"now {divide}",
+        unfinished=True,
+    )
+    summed = undivided._replace(
+        how="the sum never turned into a probability", cure=f"now raise e to it, and {divide}", as_log=True
+    )
+    misreports = (undivided, summed, *_swapped(right, of, _log_posterior, False))
+    return Figure(
+        f"the probability of {_quoted(right, of)}", partial(_log_posterior, of), False, True, misreports
+    )
+
+
+def factor(right: Explanation, at: int, of: int, as_log: bool) -> Figure:
+    def read(of: int, explanation: Explanation) -> float:
+        twin = same_term(explanation, right.terms[at], at)
+        return float(twin.log[of]) if twin and (twin.log.any() or explanation is right) else math.nan
+
+    name = f"the {'term' if as_log else 'factor'} of {_quoted(right, of)}"
+    return Figure(name, partial(read, of), as_log, misreports=tuple(_swapped(right, of, read, as_log, at)))
+
+
+def product(right: Explanation, of: int, as_log: bool) -> Figure:
+    name = f"the {'sum' if as_log else 'product'} of {_quoted(right, of)}"
+    swapped = _swapped(right, of, _log_joint, as_log, len(right.terms) - 1)
+    return Figure(name, partial(_log_joint, of), as_log, misreports=tuple(swapped))
+
+
+def total() -> Figure:
+    return Figure("the total", lambda explanation: explanation.log_total)
