@@ -1,1 +1,81 @@
-"""Commands."""
+"""The commands that test a model, save it and use it, and the one that makes up data for it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from tuiwb.cli.app import command
+from tuiwb.cli.options import Data, ModelOptions, ReadingOptions, Seed
+from tuiwb.cli.output import OutputOptions, erase_progress
+
+if TYPE_CHECKING:
+    import polars as pl
+
+CsvFile = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write to a file, not to standard output.")
+]
+
+
+@command
+def evaluate(
+    data: Data,
+    folds: Annotated[
+        int | None,
+        Option(metavar="K", help="Stratified folds; as many as rows leaves one out. [default: 10]"),
+    ] = None,
+    holdout: Annotated[
+        float | None, Option(metavar="FRACTION", help="Test on this share of the rows, such as 0.3.")
+    ] = None,
+    test: Annotated[str | None, Option(metavar="FILE", help="Test on another file.")] = None,
+    seed: Seed = 0,
+    *,
+    reading: ReadingOptions,
+    settings: ModelOptions,
+    output: OutputOptions,
+) -> None:
+    """Test a model on rows that it has not seen."""
+    from tuiwb.core import evaluation, splits
+    from tuiwb.data.dataset import open_data, open_with
+    from tuiwb.render.scores import evaluation_json, evaluation_report
+
+    dataset = open_data(data, reading)
+    second = None if test is None else open_with(dataset.schema, test, reading, need_target=True)
+    split = splits.chosen(dataset.table, folds, holdout, second.table if second else None, seed)
+    result = evaluation.evaluate(split, settings)
+    notes = (
+        [*dataset.notes, *(f"In {second.name}: {note}" for note in second.notes)] if second else dataset.notes
+    )
+    output.show(
+        lambda: evaluation_report(result, dataset.name, notes), lambda: evaluation_json(result, notes)
+    )
+
+
+@command
+def generate(
+    rows: Annotated[int, Option(metavar="N", help="From the number of classes to 10,000,000.")] = 300,
+    columns: Annotated[int, Option(metavar="N", help="Number columns, from 1 to 4,999.")] = 2,
+    classes: Annotated[int, Option(metavar="N", help="From 2 to 1,000.")] = 3,
+    spread: Annotated[
+        float, Option(metavar="S", help="Each cluster's standard deviation. Neighbours are 3 apart.")
+    ] = 1.0,
+    seed: Seed = 0,
+    file: CsvFile = None,
+) -> None:
+    """Write Gaussian clusters as CSV."""
+    from tuiwb.data.generate import generate as clusters
+    from tuiwb.data.writing import check_output
+
+    if file:
+        check_output(file)
+    _write_csv(clusters(rows, columns, classes, spread, seed), file)
+
+
+def _write_csv(frame: "pl.DataFrame", file: Path | None) -> None:
+    from tuiwb.data.writing import as_csv, write_file
+
+    if file:
+        write_file(file, as_csv(frame))
+    else:
+        erase_progress()
+        print(as_csv(frame), end="")
