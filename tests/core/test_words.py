@@ -1,0 +1,49 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from tuiwb.core.words import Documents, stretches, words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("STUPID, garbage... a_b", ["stupid", "garbage", "a", "b"]),
+        ("ＦＲＥＥ ﬁne", ["free", "fine"]),
+        ("cafe\u0301 हिन्दी", ["café", "हिन्दी"]),
+        ("wifi很好2次", ["wifi", "很", "好", "很好", "2", "次"]),
+        ("ラーメン", ["ラ", "ー", "メ", "ン", "ラー", "ーメ", "メン"]),
+        ("좋은 영화", ["좋은", "영화"]),
+        ("?! 😀", []),
+    ],
+)
+def test_words(text, expected):
+    assert words(text) == expected
+    assert sorted(word for _, found in stretches(text) for word in found) == sorted(expected)
+
+
+def test_scikit_learns_words_have_two_characters_or_more():
+    assert words("I won a_b 好吃", "sklearn") == ["won", "a_b", "好吃"]
+
+
+@pytest.mark.parametrize("rule", ["letters", "sklearn"])
+@pytest.mark.parametrize("container", [list, pl.Series])
+def test_a_bag_of_many_documents_holds_the_words_of_each(rule, container):
+    random = np.random.default_rng(1)
+    signs = [*"ab Σ  ,\n好吃\u0301´Ａ"]
+    texts = [
+        None if at % 17 == 0 else "".join(random.choice(signs, random.integers(12))) for at in range(600)
+    ]
+    rows = random.permutation(600)[:300]
+    for distinct in (False, True):
+        bag = Documents(container(texts)).take(rows).bag(rule, distinct)
+        for at, row in enumerate(rows):
+            expected = words(texts[row] or "", rule)
+            found = [bag.vocabulary[word] for word in bag.words[bag.starts[at] : bag.starts[at + 1]]]
+            assert found == (sorted(set(expected)) if distinct else expected)
+
+
+@pytest.mark.parametrize("text", [None, "", "  "])
+def test_many_documents_without_words(text):
+    bag = Documents([text] * 300).bag()
+    assert (bag.vocabulary, bag.lengths.tolist()) == ((), [0] * 300)

@@ -1,0 +1,111 @@
+"""The shell: panes, help, the palette, themes, refusals and long work."""
+
+import threading
+
+from tuiwb import Workbench
+from tuiwb.core.progress import report
+from tuiwb.data.options import Query
+from tuiwb.scene import results
+from tuiwb.scene.scene import Scene
+from tuiwb.tui.driver import Driver, drive
+
+
+async def test_the_documented_way_to_test():
+    async with Workbench("iris").run_test() as pilot:
+        await pilot.press("f3", "right")
+        screen = Driver(pilot)
+        await screen.settle()
+        assert "0.3333" in screen.text
+
+
+async def test_panes_by_key_digit_and_click():
+    async with drive() as screen:
+        await screen.press("f2")
+        assert "[Data]" in screen.text
+        await screen.press("2")
+        assert "[Bayes]" in screen.text
+        await screen.click("Ascent")
+        assert "[Ascent]" in screen.text
+
+
+async def test_help_lists_the_panes_keys():
+    async with drive(size=(120, 60)) as screen:
+        await screen.press("?")
+        assert "Switch between products and logarithms" in screen.text
+        await screen.press("escape")
+        assert "Keys here" not in screen.text
+
+
+async def test_the_footer_shows_only_keys_that_work():
+    async with drive() as screen:
+        assert "step" in screen.text.splitlines()[-1]
+        await screen.press("m")
+        assert "→" not in screen.text.splitlines()[-1]
+
+
+async def test_the_palette_runs_a_panes_command():
+    async with drive() as screen:
+        await screen.press("ctrl+p", *"logarithms", "enter")
+        assert screen.app.scene.logs
+
+
+async def test_themes():
+    async with drive() as screen:
+        await screen.press("ctrl+t")
+        assert not screen.app.current_theme.dark
+
+
+async def test_no_color_leaves_only_greys(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with drive() as screen:
+        await screen.press("right")
+        styles = [screen.app.screen.get_style_at(x, y) for x in range(80) for y in range(24)]
+        colours = {each.get_truecolor() for style in styles for each in (style.color, style.bgcolor) if each}
+        assert all(red == green == blue for red, green, blue in colours)
+        assert any(style.reverse for style in styles)
+
+
+async def test_ascii_reaches_plots_and_dialogs():
+    async with drive(Workbench(Scene("bayes", "iris", step=3), ascii=True)) as screen:
+        for key in ("right", "f1", "escape", "o", "escape", "d"):
+            await screen.press(key)
+            assert screen.text.isascii()
+
+
+async def test_a_refused_change_leaves_the_workbench_as_it_was(tmp_path):
+    (tmp_path / "empty.csv").touch()
+    async with drive() as screen:
+        await screen.press("right", "right")
+        before, scene = screen.text, screen.app.scene
+        for bad, why in (
+            (scene.opening(str(tmp_path / "empty.csv")), "empty"),
+            (scene.but(query=Query(row=99)), "99"),
+        ):
+            await screen.show(bad)
+            assert why in screen.text
+            await screen.press("escape")
+            assert (screen.text, screen.app.wanted) == (before, scene)
+
+
+async def test_long_work_shows_progress_and_can_be_cancelled(monkeypatch):
+    def endless(*_):
+        while True:
+            report("Reading for ever", 0.5)
+            threading.Event().wait(0.001)
+
+    async with drive() as screen:
+        monkeypatch.setattr(results, "read", endless)
+        screen.app.show(screen.app.scene.opening("iris"))
+        while "Reading for ever" not in screen.text:
+            await screen.pilot.pause()
+        assert "50%" in screen.text
+        await screen.press("escape")
+        assert "Cancelled" in screen.text and "tennis" in screen.text
+
+
+async def test_a_window_that_is_too_small_says_so():
+    async with drive() as screen:
+        await screen.resize(40, 10)
+        assert "40x10" in screen.text
+        await screen.resize(140, 40)
+        assert "F3" not in screen.text.splitlines()[0] and "F4 Text" in screen.text
