@@ -1,22 +1,28 @@
-"""A sheet, its schema and its table."""
+"""Open data: a sheet, the schema that says what its cells mean, and the table that results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import polars as pl
+from msgspec.structs import replace
 
-from tuiwb.core.errors import InputError
+from tuiwb.core.errors import InputError, counted, listing, shorten
 from tuiwb.core.table import Table
 from tuiwb.data.catalogue import Entry
-from tuiwb.data.options import Query, Reading
-from tuiwb.data.schema import Column, Role, Schema
-from tuiwb.data.sheet import Sheet, read
+from tuiwb.data.cells import Cells
+from tuiwb.data.conversion import convert
+from tuiwb.data.header import Expected
+from tuiwb.data.inference import infer
+from tuiwb.data.options import GUESSED, Query, Reading
+from tuiwb.data.schema import Column, Schema
+from tuiwb.data.sheet import Sheet, Source, read
+from tuiwb.data.values import key
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
     sheet: Sheet
     schema: Schema
-    table: Table
+    table: Table  # every row that was read, labelled or not, so that a row keeps its number
     notes: tuple[str, ...] = ()
 
     @property
@@ -28,37 +34,97 @@ class Dataset:
         return self.sheet.entry
 
     def query(self, query: Query) -> Table:
+        """The one row that a query asks about."""
         if query.row is not None:
             if not 1 <= query.row <= len(self.table):
                 raise InputError(f"There is no row {query.row}. The rows are 1 to {len(self.table)}.")
             return self.table.take(slice(query.row - 1, query.row))
-        text = {} if query.text is None else {self.table.names("text")[0]: query.text}
-        return self.schema.query(dict(query.values) | text)
+        given = [*query.values, *([] if query.text is None else [(self._text_column(), query.text)])]
+        values: dict[str, str] = {}
+        for name, value in given:
+            column = self.schema.column(name)
+            if column.name not in self.schema.kinds:
+                why = f"left out ({column.reason})" if column.reason else f"the {column.role}"
+                raise InputError(f'"{shorten(column.name)}" is {why}, so a query cannot set it.')
+            if values.setdefault(column.name, value) != value:
+                raise InputError(f'"{shorten(column.name)}" is given two values. Give it one.')
+        return self.schema.query(values)
+
+    def _text_column(self) -> str:
+        names = self.table.names("text")
+        if not names:
+            raise InputError(
+                f"{self.name} has no text column. Ask with --set COLUMN=VALUE, or make one with --kind COLUMN=text."
+            )
+        if len(names) > 1:
+            raise InputError(
+                f"{self.name} has several text columns ({listing(names)}). Use --set COLUMN=TEXT."
+            )
+        return names[0]
 
 
-def interpret(sheet: Sheet, reading: Reading = Reading()) -> Dataset:
-    kinds = dict(sheet.entry.reading.kinds if sheet.entry else ()) | dict(reading.kinds)
-
-    def role(cells: pl.Series) -> Role:
-        if cells.name == (reading.target or sheet.cells.columns[-1]):
-            return "target"
-        if cells.name in reading.ignore:
-            return "ignored"
-        if cells.name in kinds:
-            return kinds[cells.name]
-        if cells.cast(pl.Float64, strict=False).null_count() == cells.null_count():
-            return "number"
-        return "text" if cells.str.contains("[ ，]").any() else "category"
-
-    schema = Schema(tuple(Column(cells.name, role(cells)) for cells in sheet.cells))
-    return Dataset(sheet, schema, schema.table(sheet.cells))
+def interpret(sheet: Sheet, reading: Reading = GUESSED) -> Dataset:
+    """Decide what the cells of a training file mean."""
+    cells = {series.name: Cells(series) for series in sheet.cells}
+    schema, guesses = infer(sheet, reading, cells)
+    table, faults = convert(schema, cells, sheet.cells.height)
+    return Dataset(sheet, schema, table, (*sheet.notes, *guesses, *faults))
 
 
-def open_data(source: str, reading: Reading = Reading()) -> Dataset:
+def open_data(source: Source, reading: Reading = GUESSED) -> Dataset:
     return interpret(read(source, reading), reading)
 
 
-def open_with(schema: Schema, source: str, reading: Reading = Reading(), need_target: bool = False) -> Dataset:
-    sheet = read(source, reading)
-    schema = Schema(tuple(column for column in schema.columns if column.name in sheet.cells.columns))
-    return Dataset(sheet, schema, schema.table(sheet.cells))
+def open_with(
+    schema: Schema, source: Source, reading: Reading = GUESSED, need_target: bool = False
+) -> Dataset:
+    """A second file, read as the training file was. Its table has its own classes and levels, spelt alike."""
+    values = frozenset(key(value) for column in schema.columns for value in column.values)
+    sheet = read(source, reading, Expected(frozenset(map(key, schema.by_name)), values))
+    if reading.decimal:
+        mark = "," if reading.decimal == "." else "."
+        schema = Schema(tuple(replace(column, thousands=mark) for column in schema.columns))
+    return apply(schema, sheet, need_target)
+
+
+def apply(schema: Schema, sheet: Sheet, need_target: bool = False) -> Dataset:
+    """Read a sheet with a schema that was made from another."""
+    needed = [*schema.kinds, *(column.name for column in schema.having("target") if need_target)]
+    own = (
+        _match_by_name(schema, sheet, needed)
+        if sheet.has_header
+        else _match_by_position(schema, sheet, needed)
+    )
+    cells = {name: Cells(sheet.cells.get_column(its_name)) for name, its_name in own.items()}
+    table, faults = convert(schema, cells, sheet.cells.height, training=need_target)
+    notes = [*sheet.notes, *faults]
+    matched = {*own.values(), *sheet.declared}
+    if extra := [name for name in sheet.cells.columns if name not in matched]:
+        notes.append(f"Not used, as the training data had no such column: {listing(extra)}.")
+    return Dataset(sheet, schema, table, tuple(notes))
+
+
+def _match_by_name(schema: Schema, sheet: Sheet, needed: Sequence[str]) -> dict[str, str]:
+    """The sheet's own name for each column of the schema that it has."""
+    names = set(sheet.cells.columns)
+    by_key = {key(name): name for name in reversed(sheet.cells.columns) if name not in schema.by_name}
+    own = {name: its for name in schema.by_name if (its := name if name in names else by_key.get(key(name)))}
+    if absent := [f'"{name}"' for name in needed if name not in own]:
+        cure = "Add or rename it" if own else "Rename them, or say --no-header if the first row is data"
+        raise InputError(
+            f"{sheet.name} has no column {listing(absent)}, which the training data had. "
+            f"Its columns are {listing(sheet.cells.columns)}. {cure}."
+        )
+    return own
+
+
+def _match_by_position(schema: Schema, sheet: Sheet, needed: Sequence[str]) -> dict[str, str]:
+    for absent in ((), ("target",), ("ignored",), ("ignored", "target"), ("ignored", "target", "weight")):
+        columns: list[Column] = [column for column in schema.columns if column.role not in absent]
+        names = [column.name for column in columns]
+        if len(names) == sheet.cells.width and set(names) >= set(needed):
+            return dict(zip(names, sheet.cells.columns, strict=True))
+    raise InputError(
+        f"{sheet.name} has no header and {counted(sheet.cells.width, 'column')}, but the training data had "
+        f"{len(schema.columns)}: {listing(schema.by_name, most=12)}. Give it those, or a header that names them."
+    )

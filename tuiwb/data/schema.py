@@ -1,63 +1,110 @@
-"""Every guess about what a file's cells mean."""
+"""Every guess about what a file's cells mean: made once, saved with a model, and from then on only applied."""
 
+import math
+import numbers
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
-import polars as pl
 from msgspec import Struct
 
-from tuiwb.core.errors import InputError, unknown
-from tuiwb.core.table import MISSING, Table, sort_names
+from tuiwb.core.errors import InputError, shorten
+from tuiwb.core.settings import Kind
+from tuiwb.core.table import MISSING, Table
 from tuiwb.core.words import Documents
+from tuiwb.data.limits import CELL_BYTES, too_long
+from tuiwb.data.options import find
+from tuiwb.data.values import UNKNOWN, Thousands, is_missing_number, key, number, spelling
 
 Role = Literal["number", "category", "text", "weight", "ignored", "target"]
 
 
-class Column(Struct, frozen=True, omit_defaults=True):
+class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, dict=True):
     name: str
     role: Role
-    reason: str = ""  # why it is left out
-    decimal: Literal[".", ","] = "."
-    values: tuple[str, ...] = ()  # of a category or the target, as spelt in training
+    reason: str = ""  # why it is left out, such as "dates"
+    thousands: Thousands = ","  # in 1,234 or 1.234 this mark groups thousands, and any other is decimal
+    values: tuple[str, ...] = ()  # of a category or the target, each as it is spelt in training
+    missing: tuple[str, ...] = ()  # beyond blank, ? and, in a number column, the usual marks
+    keep_case: bool = False
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {key(value, self.keep_case): value for value in self.values}
+
+    def is_missing(self, text: str) -> bool:
+        return text in ("", UNKNOWN) or text in self.missing
+
+    def value(self, text: str) -> str | None:
+        """A category or label as training spelt it, or as it is if training had none such. None if missing."""
+        if self.is_missing(text):
+            return None
+        return self._spellings.get(key(text, self.keep_case)) or spelling(text) or None
+
+    def number(self, value: object) -> float:
+        """A number that was typed or passed in; NaN if missing."""
+        if _is_number(value):
+            found: float | None = float(value)  # type: ignore[arg-type]
+        elif is_missing_number(text := _text(value)):
+            return math.nan
+        else:
+            found = number(text, "" if self.thousands == "." else self.thousands)  # a typed point is decimal
+        if found is None or math.isinf(found):
+            raise InputError(f'"{shorten(self.name)}" takes a finite number, not "{shorten(str(value))}".')
+        return found
 
 
-class Schema(Struct, frozen=True, omit_defaults=True):
-    columns: tuple[Column, ...]
+class Schema(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    columns: tuple[Column, ...]  # every column of the training file, in its order
 
-    @property
+    def having(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
     def target(self) -> str | None:
-        return next((column.name for column in self.columns if column.role == "target"), None)
+        return next((column.name for column in self.having("target")), None)
+
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        """The columns that a model learns from."""
+        return {
+            column.name: column.role
+            for column in self.columns
+            if column.role == "number" or column.role == "category" or column.role == "text"
+        }
+
+    def column(self, given: str) -> Column:
+        """A column by its name, in any letter case, or by its position from 1."""
+        return self.by_name.get(given) or self.by_name[find("column", given, list(self.by_name))]
 
     def query(self, values: Mapping[str, object]) -> Table:
-        names = [column.name for column in self.columns]
-        for name in values:
-            if name not in names:
-                raise unknown("column", name, names)
-        row = {name: [None if values.get(name) in (None, "") else str(values[name])] for name in names}
-        return self.table(pl.DataFrame(row, schema=dict.fromkeys(names, pl.String)))
-
-    def table(self, cells: pl.DataFrame) -> Table:
-        def named(role: str) -> list[str]:
-            return [column.name for column in self.columns if column.role == role]
-
-        def coded(name: str):  # type: ignore[no-untyped-def]
-            levels = sort_names(cells[name].drop_nulls().unique())
-            return levels, cells[name].cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(MISSING).to_numpy()
-
-        try:
-            numbers = np.array([cells[name].cast(pl.Float64).to_numpy() for name in named("number")])
-        except pl.exceptions.PolarsError as error:
-            raise InputError(str(error)) from None
-        categories = [coded(name) for name in named("category")]
-        classes, labels = coded(self.target) if self.target else ((), None)
+        """One row from typed text or Python values. The target and what is left out may be among them."""
+        given = {self.column(str(name)).name: value for name, value in values.items()}
+        amounts = [column.number(given.get(column.name)) for column in self.having("number")]
+        levels = [column.value(_text(given.get(column.name))) for column in self.having("category")]
+        texts = [(column, _text(given.get(column.name))) for column in self.having("text")]
         return Table(
-            {c.name: c.role for c in self.columns if c.role in ("number", "category", "text")},  # type: ignore[misc]
-            numbers.reshape(-1, len(cells)).T,
-            np.array([codes for _, codes in categories], np.int32).reshape(-1, len(cells)).T,
-            tuple(levels for levels, _ in categories),
-            tuple(Documents(cells[name]) for name in named("text")),
+            self.kinds,
+            np.array([amounts], dtype=np.float64),
+            np.array([[MISSING if level is None else 0 for level in levels]], dtype=np.int32),
+            tuple(() if level is None else (level,) for level in levels),
+            tuple(Documents([None if column.is_missing(text) else text]) for column, text in texts),
             self.target or "",
-            classes,
-            labels,
         )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real | np.bool_)
+
+
+def _text(value: object) -> str:
+    if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+        return ""
+    if len(data := str(value).encode(errors="replace")) > CELL_BYTES:
+        raise too_long("The query")
+    return data.decode().strip()

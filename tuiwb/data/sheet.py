@@ -1,44 +1,210 @@
-"""A file's cells, before anything is decided about what they mean."""
+"""A file's cells, whatever its format, before anything is decided about what they mean."""
 
-from dataclasses import dataclass, replace
+import io
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO, TextIO
 
 import polars as pl
 
-from tuiwb.core.errors import unknown
+from tuiwb.core.errors import InputError, listing, shorten, unknown
+from tuiwb.core.progress import report
+from tuiwb.data.arff import is_arff, read_arff
 from tuiwb.data.catalogue import Entry, catalogue
-from tuiwb.data.options import Reading
+from tuiwb.data.decoding import decoded, find_encoding
+from tuiwb.data.delimited import read_delimited
+from tuiwb.data.folder import read_folder
+from tuiwb.data.grid import Declared, Grid, as_text, text_of
+from tuiwb.data.header import Expected
+from tuiwb.data.limits import CELL_BYTES, check_size, too_long
+from tuiwb.data.options import GUESSED, Reading
+from tuiwb.data.records import is_json, read_records
+from tuiwb.data.values import spelling
+
+Source = str | os.PathLike[str]
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PANDAS_BLANK = re.compile(r"Unnamed: \d+")
+_NOTHING = Expected()
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     name: str
-    cells: pl.DataFrame  # in file order; String or Float64 columns, null where blank
+    cells: (
+        pl.DataFrame
+    )  # in file order, null where blank; String, or Float64 for plain numbers in a long file
     notes: tuple[str, ...] = ()
+    how: Mapping[str, str] = field(
+        default_factory=dict
+    )  # format and, where they apply: encoding, separator, sheet
+    has_header: bool = True
+    unnamed: frozenset[str] = frozenset()  # the columns under a blank cell of the header
+    declared: Mapping[str, Declared] = field(default_factory=dict)  # what the format says that a column holds
     entry: Entry | None = None
 
     def cell(self, row: int, column: str) -> str:
         """One cell as text, blank as "". Rows count from 0."""
-        return str(self.cells[row, column] or "")
+        return text_of(self.cells.get_column(column)[int(row)])
 
     def as_text(self) -> "Sheet":
         """The same sheet with String columns alone, ready to be edited."""
-        return replace(self, cells=self.cells.cast(pl.String))
+        return replace(self, cells=pl.DataFrame(list(map(as_text, self.cells))))
 
 
-def read(source: str, reading: Reading = Reading()) -> Sheet:
-    if Path(source).is_file():
-        return read_text(Path(source).read_text(), Path(source).name, reading)
-    if source not in catalogue():
-        raise unknown("file or built-in dataset", source, catalogue())
-    entry = catalogue()[source]
-    return replace(read_text(entry.path.read_text(), source, reading), entry=entry)
+def read(source: Source, reading: Reading = GUESSED, expected: Expected = _NOTHING) -> Sheet:
+    """A file, a folder, standard input ("-") or a built-in dataset."""
+    given = os.fspath(source)
+    if given == "-":
+        with _naming("standard input"):
+            return _read_file(_in_memory(sys.stdin.buffer), "standard input", reading, expected)
+    path = Path(os.path.expanduser(given))  # noqa: PTH111  (Path's own raises for an unknown user)
+    name = path.name or given
+    with _naming(given):
+        if given in catalogue() and not path.is_file() and not _has_classes(path):
+            entry = catalogue()[given]
+            text = entry.path.read_text(encoding="utf-8")
+            sheet = read_text(text, given, Reading(separator=",", header=True))
+            return replace(sheet, how={"format": "built-in dataset"}, entry=entry)
+        if given and path.is_dir():
+            return _sheet(read_folder(path, reading.encoding), name, reading)
+        if given and path.exists():
+            with path.open("rb") as file:
+                return _read_file(file if path.is_file() else _in_memory(file), name, reading, expected)
+    raise _not_found(given, path)
 
 
-def read_text(text: str, name: str, reading: Reading = Reading()) -> Sheet:
-    first = text.partition("\n")[0]
-    header = first[0] not in "-0123456789"
-    cells = pl.read_csv(text.encode(), infer_schema=False, separator=max(",\t;", key=first.count), has_header=header)
-    if not header:
-        cells.columns = [f"x{at + 1}" for at in range(cells.width)]
-    return Sheet(name, cells)
+def read_text(text: str, name: str, reading: Reading = GUESSED) -> Sheet:
+    """A table that is already text: pasted, or written in a lesson."""
+    with _naming(name):
+        grid = _read_text(io.StringIO(text, newline=None), reading, _NOTHING, lambda: None)
+        return _sheet(grid, name, reading)
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Whatever goes wrong is told with the name of the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{shorten(name, 200)}: {error}") from None
+    except OSError as error:
+        raise InputError(
+            f"{shorten(str(error.filename or name), 200)} cannot be read: {error.strerror or error}."
+        ) from None
+    except UnicodeEncodeError:
+        raise InputError(
+            f"{shorten(name, 200)}: It holds half of a Unicode character. Save it as UTF-8."
+        ) from None
+
+
+def _has_classes(path: Path) -> bool:
+    return path.is_dir() and any(child.is_dir() for child in path.iterdir())
+
+
+def _not_found(given: str, path: Path) -> InputError:
+    if not path.suffix and not path.parent.name:
+        return unknown("file or built-in dataset", given, catalogue())
+    nearby = []
+    with suppress(OSError):
+        nearby = [
+            str(other) for other in path.parent.iterdir() if other.suffix.lower() == path.suffix.lower()
+        ]
+    return unknown("file", given, sorted(nearby) + [path.stem] * (path.stem in catalogue()))
+
+
+def _in_memory(pipe: BinaryIO) -> BinaryIO:
+    """A pipe cannot be read twice, as finding its layout needs."""
+    file = io.BytesIO()
+    while stretch := pipe.read(2**24):
+        check_size(file.tell() + len(stretch))
+        file.write(stretch)
+    return file
+
+
+def _read_file(file: BinaryIO, name: str, reading: Reading, expected: Expected) -> Sheet:
+    check_size(size := file.seek(0, os.SEEK_END))
+    report(doing := f"Reading {name}")
+    file.seek(0)
+    if file.read(4) in _WORKBOOKS:
+        from tuiwb.data.workbook import read_workbook
+
+        return _sheet(read_workbook(file, reading, expected, lambda: report(doing)), name, reading)
+    file.seek(0)
+    if not (encoding := reading.encoding or find_encoding(file)):
+        raise InputError(
+            "It is binary, not text or a workbook. Unpack it if it is compressed, or save the table as CSV; "
+            "if it is text after all, name its --encoding."
+        )
+    with decoded(file, encoding) as text:
+        grid = _read_text(text, reading, expected, lambda: report(doing, file.tell() / size))
+    sure = reading.encoding or encoding.lower().startswith("utf")
+    notes = (
+        [] if sure else [f"The text is read as {encoding}. If letters look wrong, name another --encoding."]
+    )
+    return _sheet(
+        replace(grid, how={**grid.how, "encoding": encoding}, notes=[*notes, *grid.notes]), name, reading
+    )
+
+
+def _read_text(text: TextIO, reading: Reading, expected: Expected, progress: Callable[[], None]) -> Grid:
+    start = text.read(2**17).removeprefix("\ufeff")
+    text.seek(0)
+    if reading.separator is None and is_arff(start):
+        return read_arff(text, progress)
+    if reading.separator is None and is_json(start):
+        return read_records(text.read())
+    if re.match(r"\s*<(!doctype|html|\?xml)", start, re.IGNORECASE):
+        raise InputError(
+            "It is a web page or XML, not a table. Download the raw file, or save the table as CSV."
+        )
+    return read_delimited(text, reading, expected, progress)
+
+
+def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
+    if grid.cells.is_empty():
+        cure = " If its one line is data, say --no-header." if grid.header and "separator" in grid.how else ""
+        raise InputError(f"The table is empty: it has no rows of data.{cure}")
+    given = [
+        "" if _PANDAS_BLANK.fullmatch(each) else spelling(each)
+        for each in grid.header or [""] * grid.cells.width
+    ]
+    names = _distinct(given)
+    cells = grid.cells.clone()
+    cells.columns = names
+    _check_lengths(cells)
+    notes = list(grid.notes)
+    if renamed := [new for old, new in zip(given, names, strict=True) if old and old != new]:
+        notes.append(f"Some column names are repeated, so the later ones are called {listing(renamed)}.")
+    if grid.header is None and reading.header is None:
+        notes.append(
+            "The first row is read as data, and the columns are called x1, x2, ... If it names them, say --header."
+        )
+    unnamed = frozenset(new for old, new in zip(given, names, strict=True) if grid.header and not old)
+    declared = {names[at]: kind for at, kind in grid.declared.items()}
+    return Sheet(name, cells, tuple(notes), grid.how, grid.header is not None, unnamed, declared)
+
+
+def _distinct(given: Sequence[str]) -> list[str]:
+    """A name for each column: its own where that is the first of its kind, otherwise one that no other has."""
+    names: dict[str, None] = {}
+    taken, copies = set(given), dict.fromkeys(given, 1)
+    for at, own in enumerate(given):
+        name = stem = own or f"x{at + 1}"
+        while name in names or (name != own and name in taken):
+            copies[stem] = copies.get(stem, 1) + 1
+            name = f"{stem}_{copies[stem]}"
+        names[name] = None
+    return list(names)
+
+
+def _check_lengths(cells: pl.DataFrame) -> None:
+    for column in cells:
+        if column.dtype == pl.String and column.estimated_size() > CELL_BYTES:
+            if len(long := (column.str.len_bytes() > CELL_BYTES).arg_true()):
+                raise too_long(f'The cell in row {long[0] + 1} of "{shorten(column.name)}"')

@@ -71,7 +71,9 @@ def as_csv(frame: "pl.DataFrame") -> str:
     import polars as pl
 
     def defused(cells: pl.Expr) -> pl.Expr:
-        risky = cells.str.contains(r"^\s*[=+\-@]") & ~cells.str.contains(r"^[+-][\d.,]*\d[.%]?([eE][+-]?\d+)?$")
+        risky = cells.str.contains(r"^\s*[=+\-@]") & ~cells.str.contains(
+            r"^[+-][\d.,]*\d[.%]?([eE][+-]?\d+)?$"
+        )
         return pl.when(risky).then("'" + cells).otherwise(cells).name.keep()
 
     names = pl.DataFrame({"name": frame.columns}).select(defused(pl.col("name"))).transpose()

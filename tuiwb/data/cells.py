@@ -1,0 +1,114 @@
+"""The cells of one column, as numbers or as distinct values. Rules see each distinct text once, not each row."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from tuiwb.core.progress import report
+from tuiwb.core.table import MISSING, Floats, Ints
+from tuiwb.data.grid import as_text
+from tuiwb.data.values import Thousands, is_missing_number, number, use_of
+
+_SAMPLE = 1000
+
+
+class Cells:
+    def __init__(self, series: pl.Series) -> None:
+        self.series, self.name = series, series.name
+        self.is_parsed = series.dtype != pl.String
+        self.filled = len(series) - series.null_count()
+        self._parsed: dict[Thousands, tuple[Floats, Counter[str]]] = {}
+
+    @cached_property
+    def sample(self) -> Counter[str]:
+        """Some filled cells from all along the column, with their counts: all of them, in a short one."""
+        present = self.series.drop_nulls() if self.series.has_nulls() else self.series
+        if len(present) > _SAMPLE:
+            present = present[np.sort(np.random.default_rng(0).choice(len(present), _SAMPLE, replace=False))]
+        return Counter(as_text(present).to_list())
+
+    @cached_property
+    def coded(self) -> tuple[list[str], Ints]:
+        """The distinct texts, and each row's position among them or MISSING."""
+        return _coded(self.series)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        texts, codes = self.coded
+        return dict(zip(texts, np.bincount(codes + 1, minlength=1)[1:].tolist(), strict=True))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether every filled cell is a number as a program writes it."""
+        return (
+            self.is_parsed
+            or self.series.cast(pl.Float64, strict=False).null_count() == self.series.null_count()
+        )
+
+    def uses(self, mark: str) -> set[str]:
+        """What a comma or point does in the numbers, looking no further than the first that is decimal."""
+        found: set[str] = set()
+        if self.is_parsed or (mark == "," and self.is_plain):
+            return found
+        for text in self._holding(mark):
+            found.add(use_of(mark, text) or "")
+            if "decimal" in found:
+                break
+        return found - {""}
+
+    def _holding(self, mark: str) -> Iterator[str]:
+        yield from self.series.head(10).drop_nulls()  # which nearly always settles it
+        yield from self.series.filter(self.series.str.contains(mark, literal=True)).unique()
+
+    def numbers(self, thousands: Thousands) -> Floats:
+        """Each row's number: NaN where there is none, and infinite where it overflowed."""
+        return self.series.to_numpy() if self.is_parsed else self._parse(thousands)[0]
+
+    def non_numbers(self, thousands: Thousands) -> Counter[str]:
+        """The filled cells that hold no number, missing marks among them."""
+        return Counter() if self.is_parsed else self._parse(thousands)[1]
+
+    def words(self, thousands: Thousands) -> Counter[str]:
+        """The cells that are neither numbers nor missing."""
+        others = self.non_numbers(thousands)
+        return Counter({text: count for text, count in others.items() if not is_missing_number(text)})
+
+    def _parse(self, thousands: Thousands) -> tuple[Floats, Counter[str]]:
+        if thousands not in self._parsed:
+            # polars takes the cells that are plainly numbers, and `number` whatever it leaves.
+            plain = self.series
+            if thousands == ".":
+                plain = plain.str.replace(".", "?", literal=True)
+            if thousands != "," and not self.is_plain:
+                plain = plain.str.replace(",", ".", literal=True)
+            values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
+            others: Counter[str] = Counter()
+            if np.count_nonzero(left := np.isnan(values)) > self.series.null_count():
+                texts, codes = _coded(self.series.filter(left))
+                found = np.array([*_numbers(texts, thousands), math.nan])
+                values[left] = found[codes]
+                counts = np.bincount(codes + 1)[1:]
+                others.update({texts[at]: int(counts[at]) for at in np.flatnonzero(np.isnan(found[:-1]))})
+            self._parsed[thousands] = values, others
+        return self._parsed[thousands]
+
+
+def _numbers(texts: list[str], thousands: Thousands) -> Iterator[float]:
+    for at, text in enumerate(texts):
+        if at % 50_000 == 49_999:
+            report("Reading the numbers", at / len(texts))
+        yield math.nan if (value := number(text, thousands)) is None else value
+
+
+def _coded(series: pl.Series) -> tuple[list[str], Ints]:
+    if series.dtype != pl.String:
+        distinct = series.drop_nulls().unique().sort()
+        texts, codes = as_text(distinct).to_list(), np.searchsorted(distinct.to_numpy(), series.to_numpy())
+        return texts, np.where(series.is_null().to_numpy(), MISSING, codes) if series.has_nulls() else codes
+    distinct = series.drop_nulls().unique(maintain_order=True)
+    positions = series.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32)
+    return distinct.to_list(), (positions.fill_null(MISSING) if series.has_nulls() else positions).to_numpy()

@@ -1,0 +1,112 @@
+"""Applies a schema: from columns of cells to the table that the models take."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from tuiwb.core.errors import InputError, counted, listing, shorten
+from tuiwb.core.progress import report
+from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, sort_names
+from tuiwb.core.words import Documents
+from tuiwb.data.cells import Cells
+from tuiwb.data.grid import as_text, text_of
+from tuiwb.data.schema import Column, Schema
+from tuiwb.data.values import UNKNOWN
+
+_MOST_NOTES = 5
+
+
+def convert(
+    schema: Schema, cells: Mapping[str, Cells], rows: int, training: bool = True
+) -> tuple[Table, list[str]]:
+    """Every row, and notes on the cells that could not be used. The target and weight may be absent.
+
+    Without `training` the rows are only to be predicted, and need neither labels nor weights.
+    """
+    amounts, categories = schema.having("number"), schema.having("category")
+    numbers = np.empty((rows, len(amounts)), order="F")
+    spoilt = {}
+    for at, column in enumerate(amounts):
+        report("Reading the columns", at / len(schema.kinds))
+        if note := _fill(numbers[:, at], column, cells[column.name]):
+            spoilt[column.name] = note
+    notes = list(spoilt.values())[:_MOST_NOTES]
+    if more := list(spoilt)[_MOST_NOTES:]:
+        notes.append(f"Cells that are not numbers also count as missing in {listing(more)}.")
+
+    codes = np.empty((rows, len(categories)), np.int32, order="F")
+    levels = []
+    for at, column in enumerate(categories):
+        report("Reading the columns", (len(amounts) + at) / len(schema.kinds))
+        names, codes[:, at] = coded(column, cells[column.name])
+        levels.append(names)
+    texts = tuple(_documents(column, cells[column.name]) for column in schema.having("text"))
+
+    classes: tuple[str, ...] = ()
+    labels = weights = None
+    if schema.target in cells:
+        classes, labels = coded(schema.by_name[schema.target], cells[schema.target])
+        notes += _left_out(labels == MISSING, "label") if training else []
+    for column in schema.having("weight"):
+        if training and column.name in cells:
+            weights = _weights(column, cells[column.name])
+            notes += _left_out(weights == 0, "weight")
+    target = schema.target or ""
+    return Table(schema.kinds, numbers, codes, tuple(levels), texts, target, classes, labels, weights), notes
+
+
+def coded(column: Column, cells: Cells) -> tuple[tuple[str, ...], Ints]:
+    """The values of a category or target in order, and each row's position among them."""
+    texts, codes = cells.coded
+    values = list(map(column.value, texts))
+    names = sort_names(set(filter(None, values)))
+    position = index(names)
+    return names, np.array([*(position[value] if value else MISSING for value in values), MISSING])[codes]
+
+
+def _fill(numbers: Floats, column: Column, cells: Cells) -> str | None:
+    """Write a column's numbers into its place, and tell of the cells that are neither numbers nor missing."""
+    numbers[:] = cells.numbers(column.thousands)
+    spoilt = np.isinf(numbers)
+    if words := cells.words(column.thousands):
+        spoilt |= cells.series.is_in(list(words)).fill_null(False).to_numpy()
+    if not spoilt.any():
+        return None
+    numbers[spoilt] = np.nan
+    count, first = int(spoilt.sum()), int(spoilt.argmax())
+    example = f'"{shorten(text_of(cells.series[first]), 40)}" in row {first + 1}'
+    which = f"{example} is not a finite number, and counts"
+    if count > 1:
+        which = f"{count:,} cells are not finite numbers, the first being {example}. They count"
+    return f'In "{shorten(column.name)}", {which} as missing (--kind reads the column as a category).'
+
+
+def _documents(column: Column, cells: Cells) -> Documents:
+    texts = as_text(cells.series)
+    absent = texts.is_in(["", UNKNOWN, *column.missing]).fill_null(False)
+    return Documents(texts.set(absent, None) if absent.any() else texts)
+
+
+def _weights(column: Column, cells: Cells) -> Floats:
+    weights = np.empty(len(cells.series))
+    if _fill(weights, column, cells) or (weights < 0).any():
+        values = cells.numbers(column.thousands)
+        words = as_text(cells.series).is_in(list(cells.words(column.thousands))).fill_null(False).to_numpy()
+        row = int((words | np.isinf(values) | (values < 0)).argmax())
+        raise InputError(
+            f'A weight is a number from 0 up, but "{shorten(column.name)}" has '
+            f'"{shorten(text_of(cells.series[row]))}" in row {row + 1}. Mend it, or choose another --weight.'
+        )
+    return np.nan_to_num(weights)
+
+
+def _left_out(lacking: Bools, what: str) -> list[str]:
+    if not (count := int(lacking.sum())):
+        return []
+    first = int(lacking.argmax()) + 1
+    rows = (
+        f"Row {first} has no {what}, and is"
+        if count == 1
+        else f"{counted(count, 'row')} (the first is row {first}) have no {what}, and are"
+    )
+    return [f"{rows} left out of training and testing."]

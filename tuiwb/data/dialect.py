@@ -1,0 +1,111 @@
+"""How a line of delimited text is cut into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from tuiwb.core.errors import InputError, shorten
+from tuiwb.data.header import Expected
+from tuiwb.data.layout import Row
+from tuiwb.data.limits import CELL_BYTES
+from tuiwb.data.values import key
+
+NONE = "\x1f"  # stands for no separator: each line is one cell
+# In the order that settles a tie: a comma may be decimal, and a space is part of any text.
+_SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": NONE}
+
+
+class QuoteError(InputError):
+    """A quoted cell does not end as it should."""
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quotes: Literal["doubled", "backslashed", "literal"] = "doubled"  # how a quote within a cell is written
+
+    @property
+    def name(self) -> str:
+        return next((name for name, sign in _SEPARATORS.items() if sign == self.separator), self.separator)
+
+    def rows(self, lines: Iterable[str], before: int = 0, until: int | None = None) -> Iterator[Row]:
+        """The rows that start in the first `until` lines. `before` lines of the file have been read."""
+        csv.field_size_limit(max(csv.field_size_limit(), CELL_BYTES + 1))
+        reader = csv.reader(
+            self._trimmed(lines),
+            delimiter=self.separator,
+            skipinitialspace=True,
+            strict=True,
+            quoting=csv.QUOTE_NONE if self.quotes == "literal" else csv.QUOTE_MINIMAL,
+            escapechar="\\" if self.quotes == "backslashed" else None,
+        )
+        done = 0
+        try:
+            for cells in reader:
+                yield Row(before + done + 1, list(map(str.strip, cells)))
+                done = reader.line_num
+                if until is not None and done >= until:
+                    return
+        except csv.Error as error:
+            place = f"on line {before + done + 1}"
+            if "limit" in str(error):
+                raise InputError(
+                    f"A cell {place} is longer than the limit of 10 MB, or opens a quote that never closes."
+                ) from None
+            raise QuoteError(
+                f"A quote opens {place} and does not close at the end of a cell. "
+                'Close it, and write a quote inside a quoted cell as "".'
+            ) from None
+
+    def _trimmed(self, lines: Iterable[str]) -> Iterable[str]:
+        """Without the spaces that a strict reader would take for a cell, or refuse after a closing quote."""
+        if self.separator == " ":
+            return (line.replace("\t", " ").strip() + "\n" for line in lines)
+        padded = re.compile(rf'(?<!")((?:"")*") +(?={re.escape(self.separator)}|$)')
+        return (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
+
+
+def find_dialects(lines: Sequence[str], separator: str | None, expected: Expected) -> list[Dialect]:
+    """The usual dialect for the separator of these first lines, and one to try if its quotes do not fit."""
+    sign = _find_separator(lines, expected) if separator is None else _given(separator)
+    if sign in ("\t", NONE):
+        return [Dialect(sign), Dialect(sign, "literal")]
+    return [Dialect(sign), *[Dialect(sign, "backslashed")] * any('\\"' in line for line in lines)]
+
+
+def _given(separator: str) -> str:
+    sign = (_SEPARATORS | {"\\t": "\t", "spaces": " ", "pipe": "|"}).get(separator.lower(), separator)
+    if len(sign) != 1 or sign in '"\\\r\n':
+        raise InputError(f'--separator takes one character, tab, space or none, not "{shorten(separator)}".')
+    return sign
+
+
+def _find_separator(lines: Sequence[str], expected: Expected) -> str:
+    if lines and key(lines[0].strip().strip('"')) in expected.names:
+        return NONE
+    scores = {sign: _agreeing_rows(lines, sign) for sign in _SEPARATORS.values() if sign != NONE}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else NONE
+
+
+def _agreeing_rows(lines: Sequence[str], sign: str) -> float:
+    """The share of rows that a separator cuts into the same number of cells, or 0 if it makes no table."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # what was read so far is still evidence
+        for cells in csv.reader(Dialect(sign)._trimmed(lines), delimiter=sign, skipinitialspace=True):
+            rows += [cells] if "".join(cells).strip() else []
+    cut = [at for at, cells in enumerate(rows) if len(cells) > 1]
+    if not cut:
+        return 0
+    width, count = Counter(len(rows[at]) for at in cut).most_common(1)[0]
+    if sign == " ":
+        # Spaces also follow other separators and fill sentences, so they must do more to be believed.
+        after_others = sum(any(cell.endswith((",", ";", "|")) for cell in rows[at]) for at in cut)
+        return count / len(rows) if min(count, len(cut) - after_others) * 2 > len(rows) else 0
+    # Titles and footnotes do not count against it, but a comma in a few lines of text is not enough.
+    makes_table = (
+        cut[0] == 0 and len(cut) * 2 > len(rows) or count * 2 > cut[-1] - cut[0] + 1 and count * 3 > len(rows)
+    )
+    return count / len(rows) if makes_table else 0

@@ -1,0 +1,130 @@
+"""Where a table starts among the first rows of a file, and whether it starts with names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from tuiwb.data.values import TARGET_NAMES, is_date, is_missing_number, key, number
+
+Cells = list[str]
+Shape = Literal["missing", "number", "date", "sign", "word", "sentence"]
+
+_ROWS_JUDGED = 50
+_LONGEST_PREAMBLE = 40
+
+
+class Expected(NamedTuple):
+    """What is known of a second file from the first, each as its `key`."""
+
+    names: frozenset[str] = frozenset()
+    values: frozenset[str] = frozenset()
+
+
+@lru_cache(maxsize=1024)
+def _short_shape(cell: str) -> Shape:
+    if is_missing_number(cell):
+        return "missing"
+    if number(cell) is not None:
+        return "number"
+    if is_date(cell):
+        return "date"
+    # Chinese puts no spaces between words, which are about three characters long.
+    if cell.count(" ") + sum(character >= "\u3040" for character in cell) // 3 >= 2:
+        return "sentence"
+    return "word" if any(map(str.isalnum, cell)) else "sign"
+
+
+def shape(cell: str) -> Shape:
+    return _short_shape(cell[:100])
+
+
+def filled(cells: Cells) -> int:
+    return len(cells) - cells.count("")
+
+
+class _Below:
+    """The cells under one cell of a row that may be a header."""
+
+    def __init__(self, rows: Sequence[Cells], at: int) -> None:
+        self._rows, self._at = rows, at
+
+    def __contains__(self, cell: str) -> bool:
+        return any(row[self._at] == cell for row in self._rows)
+
+    @cached_property
+    def shape(self) -> Shape:
+        shapes = Counter(shape(row[self._at]) for row in self._rows[:_ROWS_JUDGED])
+        del shapes["missing"]
+        return shapes.most_common(1)[0][0] if shapes else "missing"
+
+
+def _pairs(row: Cells, rest: Sequence[Cells]) -> list[tuple[str, _Below]]:
+    alike = [other for other in rest if len(other) >= len(row)]
+    return [(cell, _Below(alike, at)) for at, cell in enumerate(row) if cell]
+
+
+def _misfits(cell: str, below: _Below) -> bool:
+    return shape(cell) in ("sign", "word", "sentence") and below.shape in ("number", "date")
+
+
+def is_header(row: Cells, rest: Sequence[Cells], expected: Expected) -> bool:
+    """Whether a row names the columns of the rows below it."""
+    pairs = _pairs(row, rest)
+    if expected.names:
+        keys = {key(cell) for cell, _ in pairs if shape(cell) != "number"}
+        if keys & (expected.names | expected.values):
+            return bool(keys & expected.names - expected.values)
+    if any(_misfits(cell, below) for cell, below in pairs):
+        return True
+    numbers = [cell for cell, _ in pairs if shape(cell) == "number"]
+    others = [(cell, below) for cell, below in pairs if shape(cell) != "number"]
+    if any(cell in below for cell, below in others):
+        return False
+    if len(numbers) > 1 + bool(others) and numbers == list(map(str, range(len(numbers)))):  # as pandas writes
+        return True
+    if any(key(cell) in TARGET_NAMES for cell, _ in others):
+        return True
+    if numbers or any(below.shape == "number" for _, below in pairs):
+        return False
+    return not any(
+        shape(cell) == "sentence" and below.shape in ("sentence", "missing") for cell, below in pairs
+    )
+
+
+def is_heading(row: Cells, rest: Sequence[Cells]) -> bool:
+    """Whether a row is surely no data, as one of units or of group names is: all words, and none recurs."""
+    pairs = _pairs(row, rest)
+    return (
+        len(rest) > 1
+        and not any(shape(cell) in ("number", "date") for cell, _ in pairs)
+        and any(_misfits(cell, below) for cell, below in pairs)
+        and not any(cell in below or below.shape == "sentence" == shape(cell) for cell, below in pairs)
+    )
+
+
+def table_start(rows: Sequence[Cells]) -> int:
+    """How many rows stand above the table: blank ones, titles, comments, and details before a blank row."""
+    full = [row for row in rows if filled(row) > 1]
+    if not full:
+        return 0
+    width = Counter(map(len, full)).most_common(1)[0][0]
+    start = widest = 0
+    for at, row in enumerate(rows):
+        if at == start and _is_title(row, width):
+            start += 1
+        elif start < at < start + _LONGEST_PREAMBLE and filled(row) > widest and not any(rows[at - 1]):
+            rest = [other for other in rows[at + 1 :] if any(other)]
+            if len(row) == width and rest and is_header(row, rest, Expected()):
+                return at
+        widest = max(widest, filled(row))
+    return start
+
+
+def _is_title(row: Cells, width: int) -> bool:
+    if filled(row) != 1:
+        return not any(row) or (row[0].startswith("#") and len(row) != width)
+    if len(row) != width:
+        return True
+    # A number is data, and ",x" is the header that pandas puts above one column.
+    return shape(max(row)) != "number" and (bool(row[0]) or width > 2)
