@@ -3,17 +3,17 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from tuiwb import datasets  # type: ignore[attr-defined]  # mapped from datasets/ at installation
 from tuiwb.core.settings import Convention, ModelName
 from tuiwb.data.options import Query, Reading
 
-_FOLDER = Path(datasets.__file__).parent
+_FOLDER = Path(str(import_module("tuiwb.datasets").__file__)).parent  # datasets/, wherever it is installed
 
 
 class Book(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
