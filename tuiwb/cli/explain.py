@@ -7,6 +7,7 @@ from typer import Option
 from tuiwb.cli.app import command
 from tuiwb.cli.options import Data, ModelOptions, QueryOptions, ReadingOptions
 from tuiwb.cli.output import OutputOptions
+from tuiwb.core.errors import InputError
 from tuiwb.scene.scene import Scene
 
 
@@ -16,6 +17,9 @@ def explain(
     *,
     query: QueryOptions,
     logs: Annotated[bool, Option("--logs", help="Add logarithms instead of multiplying.")] = False,
+    conventions: Annotated[
+        bool, Option("--conventions", help="Compare the query's answer under every convention.")
+    ] = False,
     reading: ReadingOptions,
     settings: ModelOptions,
     output: OutputOptions,
@@ -26,9 +30,20 @@ def explain(
 
     scene = Scene(data=data, reading=reading, settings=settings, query=query, logs=logs)
     results = Results()
-    if query is None:
+    if conventions:
+        if query is None:
+            raise no_query("--conventions")
+        output.show(
+            lambda: report.conventions(scene, results, output.width),
+            lambda: report.conventions_json(scene, results),
+        )
+    elif query is None:
         output.show(lambda: report.model(scene, results), lambda: report.model_json(scene, results))
     else:
         output.show(
             lambda: report.working(scene, results, output.width), lambda: report.working_json(scene, results)
         )
+
+
+def no_query(needed_by: str) -> InputError:
+    return InputError(f"{needed_by} needs a query: --row N, --set COLUMN=VALUE or --text TEXT.")

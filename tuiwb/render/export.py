@@ -5,8 +5,18 @@ from typing import Literal
 from tuiwb.render.document import Document
 from tuiwb.render.terminal import as_text
 
-Format = Literal["text"]
+Format = Literal["text", "markdown", "latex"]
+
+SUFFIXES: dict[Format, str] = {"text": ".txt", "markdown": ".md", "latex": ".tex"}
 
 
 def export(document: Document, form: Format) -> str:
+    if form == "markdown":
+        from tuiwb.render.markdown import as_markdown
+
+        return as_markdown(document)
+    if form == "latex":
+        from tuiwb.render.latex import as_latex
+
+        return as_latex(document)
     return as_text(document)

@@ -1,7 +1,8 @@
 """A scene's results as whole documents and as JSON, for commands and exports."""
 
+from tuiwb.render import conventions as compared
 from tuiwb.render import model as tables
-from tuiwb.render.document import GAP, Document, notes
+from tuiwb.render.document import GAP, Document, Paragraph, notes
 from tuiwb.render.query import asked
 from tuiwb.render.steps import Working
 from tuiwb.render.working import as_json, full_working, title
@@ -32,3 +33,22 @@ def model(scene: Scene, results: Results, most: int | None = None) -> Document:
 
 def model_json(scene: Scene, results: Results) -> dict[str, object]:
     return tables.model_json(results.model(scene), results.dataset(scene).notes)
+
+
+def query_title(scene: Scene, results: Results) -> Document:
+    data, fitted = results.dataset(scene), results.model(scene)
+    heading = title(data.name, fitted.target, fitted.settings, fitted.columns.values())
+    return [*heading, Paragraph(f"Query: {asked(data, results.query(scene))}")]
+
+
+def query_notes(scene: Scene, results: Results) -> list[str]:
+    return [*results.dataset(scene).notes, *results.explanation(scene).notes]
+
+
+def conventions(scene: Scene, results: Results, width: int = 100) -> Document:
+    comparison = compared.conventions(scene, results, width)
+    return [*query_title(scene, results), GAP, *comparison, *notes(query_notes(scene, results))]
+
+
+def conventions_json(scene: Scene, results: Results) -> dict[str, object]:
+    return working_json(scene, results) | {"conventions": compared.conventions_json(scene, results)}
