@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from tuiwb.core import models
+from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import Explanation
 from tuiwb.data.dataset import Dataset, interpret
 from tuiwb.data.options import Query
 from tuiwb.data.sheet import Sheet, read, read_text
-from tuiwb.scene.scene import Scene
+from tuiwb.scene.browse import Generate
+from tuiwb.scene.editing import edited, generated, with_copies
+from tuiwb.scene.scene import Scene, Source
 
 T = TypeVar("T")
 
@@ -21,6 +24,8 @@ class Results:
 
     def __init__(self) -> None:
         self._kept: defaultdict[str, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
+        self._stale: str | None = None  # data that is to be read again
+        self.refusal: tuple[Source, str] | None = None  # the latest data that would not open, and why
 
     def remember(self, sort: str, key: Hashable, work: Callable[[], T], keep: int = 1) -> T:
         """The result of `work`, which depends on `key` alone."""
@@ -33,7 +38,10 @@ class Results:
         return result
 
     def sheet(self, scene: Scene) -> Sheet:
-        """The cells as they were read. Choosing another target or kind does not read the file again."""
+        """The cells as they were read, with the edits. Another target, kind or edit reads nothing again."""
+        if scene.edits and isinstance(clusters := scene.edits[0], Generate):
+            made = self.remember("sheet", (scene.data, clusters), lambda: generated(scene.data, clusters))
+            return edited(made, scene.edits[1:])
         reading = replace(scene.reading, target=None, ignore=(), kinds=(), weight=None, keep_case=False)
 
         def work() -> Sheet:
@@ -44,10 +52,27 @@ class Results:
             )
 
         # Two are kept, so that a file which reads but is then refused leaves the open one in memory.
-        return self.remember("sheet", (scene.data, scene.table, reading), work, keep=2)
+        return edited(self.remember("sheet", (scene.data, scene.table, reading), work, keep=2), scene.edits)
 
     def dataset(self, scene: Scene) -> Dataset:
-        return self.remember("dataset", scene.source, lambda: interpret(self.sheet(scene), scene.reading))
+        try:
+            if self._stale == scene.data:
+                self._stale, fresh = None, Results()
+                fresh.dataset(scene)
+                self._kept = fresh._kept
+        except InputError as error:
+            self.refusal = scene.source, str(error)
+            if scene.source not in self._kept["dataset"]:  # else what is open stays open
+                raise
+        try:
+            return self.remember("dataset", scene.source, lambda: interpret(self.sheet(scene), scene.reading))
+        except InputError as error:
+            self.refusal = scene.source, str(error)
+            raise
+
+    def read_again(self, data: str) -> None:
+        """Have a file read afresh when it is next needed. Nothing else notices that it has changed."""
+        self._stale = data
 
     def model(self, scene: Scene) -> models.Model:
         table = self.dataset(scene).table
@@ -56,12 +81,15 @@ class Results:
         )
 
     def query(self, scene: Scene) -> Query:
-        """The scene's own query; or else the book's, while the data is the book's; or else row 1."""
+        """The scene's own query; or else the book's, while it fits the columns; or else row 1."""
         if scene.query is not None:
             return scene.query
-        entry = self.dataset(scene).entry
-        fits = entry and entry.book and scene.reading == Scene().reading
-        return entry.book.query if entry and entry.book and fits else Query(row=1)
+        data, reading = self.dataset(scene), scene.reading
+        book = data.entry and data.entry.book
+        if not book or reading.target or "number" in dict(reading.kinds).values():
+            return Query(row=1)
+        query = with_copies(book.query, scene.edits)
+        return replace(query, values=tuple(pair for pair in query.values if pair[0] in data.table.columns))
 
     def explanation(self, scene: Scene) -> Explanation:
         model, query = self.model(scene), self.query(scene)

@@ -1,0 +1,114 @@
+"""Changes to a scene's data: a column's use, an edit, an undo, or data that comes from no file."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from tuiwb.core.errors import InputError, counted, shorten
+from tuiwb.data.dataset import Dataset
+from tuiwb.data.options import Query, Reading
+from tuiwb.data.schema import Role
+from tuiwb.scene.browse import Browse, CopyColumn, DropRow, Edit, Generate, SetCell
+from tuiwb.scene.editing import with_copies
+from tuiwb.scene.scene import Scene
+
+PASTED, GENERATED = "pasted", "clusters"
+
+
+def with_role(scene: Scene, data: Dataset, name: str, role: Role | None) -> Scene:
+    """The scene with a column put to another use, or with None to the one that it had."""
+    if name == data.table.target and role != "target":
+        raise InputError(f'"{shorten(name)}" is the target. Choose another target first, with t.')
+    reading = _by_name(scene.reading, data)
+    ignore = tuple(other for other in reading.ignore if other != name)
+    kinds = tuple(pair for pair in reading.kinds if pair[0] != name or role in ("ignored", None))
+    reading = replace(
+        reading,
+        target=name if role == "target" else reading.target,
+        ignore=(*ignore, name) if role == "ignored" else ignore,
+        kinds=(*kinds, (name, role)) if role in ("number", "category", "text") else kinds,
+        weight=name if role == "weight" else None if reading.weight == name else reading.weight,
+    )
+    return scene.but(reading=reading)
+
+
+def _by_name(reading: Reading, data: Dataset) -> Reading:
+    """The same choices, safe from a change of the table: no positions, and a guessed target written down."""
+
+    def named(given: str) -> str:
+        return data.schema.column(given).name
+
+    guessed = None if data.entry else data.schema.target  # a built-in's is always its last column
+    return replace(
+        reading,
+        target=named(reading.target) if reading.target else guessed,
+        ignore=tuple(map(named, reading.ignore)),
+        kinds=tuple((named(name), kind) for name, kind in reading.kinds),
+        weight=reading.weight and named(reading.weight),
+    )
+
+
+def with_edit(scene: Scene, data: Dataset, edit: Edit) -> Scene:
+    """The scene after one more edit, with its query on the same thing as before."""
+    reading, query = _by_name(scene.reading, data), scene.query and with_copies(scene.query, [edit])
+    if isinstance(edit, DropRow) and query and query.row and query.row >= edit.row:
+        query = None if query.row == edit.row else Query(row=query.row - 1)
+    if isinstance(edit, CopyColumn):
+        kind = data.table.columns.get(edit.column)
+        told = {
+            *dict(reading.kinds),
+            *dict(data.entry.reading.kinds if data.entry else ()),
+            *data.sheet.declared,
+        }
+        if kind and edit.column in told:  # its kind was not guessed, so the copy's cannot be
+            reading = replace(reading, kinds=(*reading.kinds, (edit.name, kind)))
+    return scene.but(edits=(*scene.edits, edit), reading=reading, query=query)
+
+
+def copy_of(scene: Scene, data: Dataset, column: str) -> CopyColumn:
+    taken = {*data.sheet.cells.columns, *(each.name for each in scene.edits if isinstance(each, CopyColumn))}
+    return CopyColumn(column, next(name for n in count(2) if (name := f"{column}_{n}") not in taken))
+
+
+def undoable(scene: Scene) -> tuple[Edit, ...]:
+    """The edits that were made to the data since it was opened or generated."""
+    return scene.edits[1:] if clusters_of(scene) else scene.edits
+
+
+def undone(scene: Scene) -> Scene:
+    """The scene before its last edit, with the cursor where that was made."""
+    edit, reading, query, browse = scene.edits[-1], scene.reading, scene.query, scene.browse
+    match edit:
+        case SetCell(row, column):
+            browse = replace(browse, row=row, column=column)
+        case DropRow(row):
+            browse = replace(browse, row=row)
+            query = Query(row=query.row + 1) if query and query.row and query.row >= row else query
+        case CopyColumn(column, name):
+            browse = replace(browse, column=column)
+            reading = replace(
+                reading,
+                target=column if reading.target == name else reading.target,
+                ignore=tuple(other for other in reading.ignore if other != name),
+                kinds=tuple(pair for pair in reading.kinds if pair[0] != name),
+                weight=None if reading.weight == name else reading.weight,
+            )
+    return scene.but(edits=scene.edits[:-1], reading=reading, query=query, browse=browse)
+
+
+def unsaved(scene: Scene) -> str:
+    """What would be lost by leaving this data, if anything."""
+    if scene.table and scene.data == PASTED:
+        return "the table that you pasted"
+    edits = undoable(scene)
+    return f"{counted(len(edits), 'edit')} to {shorten(scene.data, 40)}" if edits else ""
+
+
+def clusters_of(scene: Scene) -> Generate | None:
+    return scene.edits[0] if scene.edits and isinstance(scene.edits[0], Generate) else None
+
+
+def generating(scene: Scene, clusters: Generate) -> Scene:
+    """Clusters, on the scatter. Their table is empty text, so that the name is never taken for a file's."""
+    browse = replace(scene.browse if clusters_of(scene) else Browse(), view="scatter")
+    return scene.opening(GENERATED, "").but(pane="data", edits=(clusters,), browse=browse)
