@@ -74,6 +74,17 @@ class Evaluation:
         counts = np.bincount(cells, self.split.weights, minlength=size * (size + 1))
         return counts.reshape(size, size + 1).astype(np.float64)
 
+    def outcomes(self, no_answer: str) -> tuple[str, ...]:
+        """The names of the columns of `confusion`, without the last if every row got an answer."""
+        return (*self.split.classes, *([no_answer] if self.confusion[:, -1].any() else []))
+
+    @cached_property
+    def commonest_mistakes(self) -> list[tuple[int, int]]:
+        """The cells of `confusion` that hold wrong predictions, the fullest first."""
+        wrong = self.confusion * (1 - np.eye(*self.confusion.shape))
+        cells = np.argwhere(wrong)[np.argsort(-wrong[wrong > 0], kind="stable")]
+        return [(actual, predicted) for actual, predicted in cells.tolist()]
+
     @cached_property
     def precision(self) -> list[float | None]:
         """Per class: of the rows predicted as it, the share that really are. None if none was."""
@@ -116,8 +127,8 @@ class Evaluation:
     def _on_models(self) -> Iterator[str]:
         if unanswered := np.count_nonzero(self.predicted == MISSING):
             yield (
-                f"For {counted(int(unanswered), 'row')} every class got probability zero. No answer counts as "
-                "wrong; any smoothing above 0 cures it."
+                f"For {counted(int(unanswered), 'row')} every class got probability zero. No answer counts "
+                "as wrong; any smoothing above 0 cures it."
             )
         if ruled_out := np.count_nonzero(np.isinf(self.log_true)):
             rows = counted(int(ruled_out), "row")

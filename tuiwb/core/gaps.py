@@ -55,7 +55,8 @@ def skipped_in(split: Split, settings: Settings) -> list[str]:
         folds = split.fold[split.in_file_order][column.rows]
         somewhere = np.zeros(len(column.values), dtype=np.intp)
         somewhere[column.codes] = folds
-        return np.bincount(column.codes[somewhere[column.codes] != folds], minlength=len(somewhere)) == 0
+        elsewhere = column.codes[somewhere[column.codes] != folds]
+        return np.asarray(np.bincount(elsewhere, minlength=len(somewhere)) == 0)
 
     tested = split.tested(0) if len(split) == 1 else split.learnt
     return list(_notes(tested, settings, unseen))

@@ -14,7 +14,7 @@ DEFAULT_FOLDS = 10
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Fold i tests `rows[starts[i]:starts[i + 1]]` of `source`. A hold-out or a test file is a single fold."""
+    """Fold i tests `rows[starts[i]:starts[i + 1]]` of `source`. A hold-out or a test file is one fold."""
 
     method: Literal["folds", "leave-one-out", "holdout", "test"]
     data: Table  # what the models learn from
@@ -86,7 +86,7 @@ def folds(table: Table, count: int | None = None, seed: int = 0) -> Split:
     count = min(DEFAULT_FOLDS, len(rows)) if count is None else count
     if not 2 <= count <= len(rows):
         raise InputError(
-            f"With {counted(len(rows), 'labelled row')} there can be from 2 to {len(rows):,} folds, not {count}."
+            f"There can be from 2 to {len(rows):,} folds here, one for each labelled row, not {count}."
         )
     if count == len(rows):
         return leave_one_out(table)

@@ -20,18 +20,15 @@ _MOST_MISTAKES = 20
 def how_tested(split: Split) -> str:
     """One sentence on which rows were kept from the model."""
     rows = counted(len(split.rows), "row")
-    match split.method:
-        case "folds":
-            return (
-                f"The {rows} were dealt into {len(split):,} stratified folds (seed {split.seed}), and each "
-                "fold was predicted by a model that learnt from the others."
-            )
-        case "leave-one-out":
-            return f"Each of the {rows} was left out in turn, and predicted by a model that learnt from the rest."
-        case "holdout":
-            return f"Learnt from {counted(len(split.learnt), 'row')}, and tested on {rows} held out (seed {split.seed})."
-        case "test":
-            return f"Learnt from {counted(len(split.learnt), 'row')}, and tested on {rows} of the test data."
+    if split.method == "folds":
+        return (
+            f"The {rows} were dealt into {len(split):,} stratified folds (seed {split.seed}), and each fold "
+            "was predicted by a model that learnt from the other folds."
+        )
+    if split.method == "leave-one-out":
+        return f"Each of the {rows} was left out in turn, and predicted by a model that learnt from the rest."
+    which = f"held out at random (seed {split.seed})" if split.method == "holdout" else "of the test data"
+    return f"The model learnt from {counted(len(split.learnt), 'row')}, and was tested on {rows} {which}."
 
 
 def tally(count: float) -> str:
@@ -51,22 +48,9 @@ def guess(evaluation: Evaluation, most: int = 30) -> str:
     return f'always "{shorten(evaluation.split.classes[evaluation.commonest], most)}"'
 
 
-def outcomes(evaluation: Evaluation) -> tuple[str, ...]:
-    """What heads the confusion matrix's columns."""
-    return (*evaluation.split.classes, *([NO_ANSWER] if evaluation.confusion[:, -1].any() else []))
-
-
 def outcome_label(classes: Sequence[str], at: int) -> Span:
     """A class, or the lack of one."""
     return class_label(classes, at) if 0 <= at < len(classes) else Span(NO_ANSWER, "bold warn")
-
-
-def commonest_mistakes(evaluation: Evaluation, most: int) -> list[tuple[int, int]]:
-    """The fullest cells off the diagonal, each as its row and column."""
-    wrong = evaluation.confusion.copy()
-    wrong[range(len(wrong)), range(len(wrong))] = 0
-    cells = (-wrong).argsort(axis=None, kind="stable")[:most].tolist()
-    return [divmod(cell, wrong.shape[1]) for cell in cells if wrong.flat[cell]]
 
 
 def confusion_rows(evaluation: Evaluation, actual: range, predicted: range) -> list[list[Span]]:
@@ -123,7 +107,7 @@ def evaluation_report(evaluation: Evaluation, data: str = "", data_notes: Sequen
 
 
 def _whole_matrix(evaluation: Evaluation) -> Document:
-    every = range(len(evaluation.split.classes)), range(len(outcomes(evaluation)))
+    every = range(len(evaluation.split.classes)), range(len(evaluation.outcomes(NO_ANSWER)))
     header, *rows = confusion_rows(evaluation, *every)
     return [Heading("Confusion matrix"), Grid(header, rows)]
 
@@ -132,8 +116,8 @@ def _by_class(evaluation: Evaluation) -> Document:
     classes, counts = evaluation.split.classes, evaluation.confusion
     figures = zip(classes, counts.sum(axis=1), evaluation.precision, evaluation.recall, strict=True)
     mistakes = [
-        [classes[row], outcomes(evaluation)[column], tally(counts[row, column])]
-        for row, column in commonest_mistakes(evaluation, _MOST_MISTAKES)
+        [classes[row], evaluation.outcomes(NO_ANSWER)[column], tally(counts[row, column])]
+        for row, column in evaluation.commonest_mistakes[:_MOST_MISTAKES]
     ]
     return [
         Grid(
