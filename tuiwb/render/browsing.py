@@ -13,7 +13,7 @@ from tuiwb.render.document import GAP, Line, Paragraph, Span, Text, class_label,
 from tuiwb.render.numbers import exact
 from tuiwb.render.origin import origin, origin_line
 from tuiwb.render.profile import profile_page
-from tuiwb.render.scatter import scatter
+from tuiwb.render.scatter import scatter, telling_axes
 from tuiwb.render.terminal import cut, fit, layout, line, spread, width_of
 from tuiwb.scene.browse import Browse, DataView
 from tuiwb.scene.listing import Listing, found_rows, list_rows, sorted_rows
@@ -26,6 +26,12 @@ VIEWS: tuple[DataView, ...] = get_args(DataView)
 GUTTER = 2
 _WIDE = 110  # from this width on, the table always has a column's profile beside it
 _LEAST_SIDE = 40
+_EDITING: list[list[Span]] = [  # shown under a table that is short enough to be homework
+    [key("a"), Span(" add a row   ", "dim")],
+    [key("Del", "delete"), Span(" drop this row   ", "dim")],
+    [key("c"), Span(" copy a column   ", "dim")],
+    [key("p"), Span(" paste a table", "dim")],
+]
 
 
 class Screen(NamedTuple):
@@ -44,6 +50,7 @@ class Browser:
         self.data = data = results.dataset(scene)
         self.cells = results.remember("cells", data, lambda: Cells(data))
         self.numbers = results.remember("number columns", data, lambda: data.table.names("number"))
+        self._axes = results.remember("axes", data, lambda: telling_axes(data.table))
         self.browse = browse = self.placed(scene.browse)
         by, search = (data, browse.sort, browse.descending), (data, browse.search)
         order = results.remember("order", by, lambda: sorted_rows(*by))
@@ -53,8 +60,8 @@ class Browser:
     def placed(self, browse: Browse) -> Browse:
         """The state with a column of this data wherever it names none."""
         places, numbers = self.cells.places, self.numbers
-        x = browse.x if browse.x in numbers else next((name for name in numbers if name != browse.y), "")
-        y = browse.y if browse.y in numbers else next((name for name in numbers if name != x), "")
+        x = browse.x if browse.x in numbers else next((name for name in self._axes if name != browse.y), "")
+        y = browse.y if browse.y in numbers else next((name for name in self._axes if name != x), "")
         column = browse.column if browse.column in places else next(iter(places))
         return replace(browse, column=column, x=x, y=y, sort=browse.sort if browse.sort in places else "")
 
@@ -127,7 +134,9 @@ class Browser:
         status = layout([Paragraph(self._status())], width)
         if len(status) > (most := height - len(lines) - len(gap)):
             status = [*status[: most - 1], cut([*status[most - 1], *status[most]], width)]
-        return [*lines, *gap, *status], corner
+        lines, in_one = [*lines, *gap, *status], [span for hint in _EDITING for span in hint]
+        hints: Sequence[Line] = [in_one] if width_of(in_one) <= width else [[], *_EDITING]
+        return [*lines, *hints] if len(lines) + len(hints) <= height else lines, corner
 
     def _status(self) -> Text:
         """The cell at the cursor, in full."""

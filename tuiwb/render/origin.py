@@ -2,7 +2,7 @@
 
 from tuiwb.core.errors import counted, listing, shorten
 from tuiwb.data.dataset import Dataset
-from tuiwb.render.document import GAP, Block, Document, Heading, Line, Paragraph, Span, key, notes
+from tuiwb.render.document import GAP, Block, Document, Heading, Line, Paragraph, Span, Text, key, notes
 from tuiwb.render.numbers import exact
 from tuiwb.render.summary import column_summary, how_it_was_read
 from tuiwb.render.terminal import cut, line, spread
@@ -10,13 +10,18 @@ from tuiwb.scene.browse import AddRow, CopyColumn, DropRow, Edit, Generate, SetC
 from tuiwb.scene.revising import clusters_of, undoable
 from tuiwb.scene.scene import Scene
 
+_FILE_VIEW = "view('file')"
+
 
 def origin_line(scene: Scene, data: Dataset, width: int) -> Line:
-    about = Span(_about(scene, data), "dim", pick="view('file')")
+    """What the data is or, for a file, the guesses that matter most; and whether there are notes to read."""
+    about = [Span(_about(scene, data), "dim", pick=_FILE_VIEW)]
+    if not data.entry and not clusters_of(scene):
+        about = [Span("Target: ", "dim"), Span(f"{shorten(data.table.target, 24)}. ", pick="key:t"), *about]
     if not data.notes:
         return cut(line(about), width)
     return spread(
-        about, Span(f"{counted(len(data.notes), 'note')}: see file", "warn", pick=about.pick), width
+        about, Span(f"{counted(len(data.notes), 'note')} in file view", "warn", pick=_FILE_VIEW), width
     )
 
 
@@ -25,10 +30,13 @@ def _about(scene: Scene, data: Dataset) -> str:
         return describe(clusters)
     if data.entry:
         return data.entry.about
-    how = dict(data.sheet.how)
-    kind = how.pop("format", "text")
-    header = [] if data.sheet.has_header or not how.keys() & {"separator", "sheet"} else ["no header"]
-    return ", ".join([f"Read as {kind}", *(f"{what} {found}" for what, found in how.items()), *header])
+    how = data.sheet.how
+    parts = [
+        how.get("encoding"),
+        f"{how['separator']}-separated" if "separator" in how else how.get("format"),
+    ]
+    headless = not data.sheet.has_header and how.keys() & {"separator", "sheet"}
+    return f"Read as {' '.join(filter(None, parts))}{', no header' if headless else ''}."
 
 
 def origin(scene: Scene, data: Dataset) -> Document:
@@ -36,11 +44,11 @@ def origin(scene: Scene, data: Dataset) -> Document:
     blocks: list[Block] = [GAP, Heading(data.name)]
     blocks += [Paragraph(describe(made))] if made else how_it_was_read(data)
     if not made and not data.entry:
-        keys = [key("r"), " overrules how it was read, ", key("t"), " the target, and in the table "]
-        blocks += [
-            GAP,
-            Paragraph(["Here, keys stand for the options: ", *keys, key("k"), " a column's kind."]),
+        keys: Text = [
+            *("In place of those options, ", key("r"), " reads it another way, ", key("t")),
+            *(" chooses the target and, in the table, ", key("k"), " changes a column's kind."),
         ]
+        blocks += [GAP, Paragraph(keys)]
     blocks += notes(data.notes)
     if edits := undoable(scene):
         blocks += [GAP, Heading("Edits, which are in no file until they are saved")]

@@ -22,6 +22,16 @@ _MOST_POINTS = 5000  # more would only fill the same cells
 _LAYERS = 8
 
 
+def telling_axes(table: Table) -> list[str]:
+    """The first number columns, with those of a few values last: they would pile the rows on a few spots."""
+    few = dict(
+        zip(
+            table.names("number"), (len(set(each)) <= 10 for each in table.numbers[:100, :30].T), strict=False
+        )
+    )
+    return sorted(few, key=few.__getitem__)
+
+
 def scatter(table: Table, x: str, y: str, width: int, height: int, ascii: bool) -> Document:
     table, names = with_classes(table), table.names("number")
     across, up = (table.numbers[:, names.index(name)] for name in (x, y))

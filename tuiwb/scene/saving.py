@@ -1,6 +1,7 @@
 """Saving the open table, with its edits, as a CSV or JSON file."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -16,12 +17,13 @@ from tuiwb.scene.scene import Scene
 _DEFUSED = re.compile(r"""(^|,)"?'[=+\-@]""", re.MULTILINE)
 
 
-def suggested_name(scene: Scene) -> str:
-    """A name beside the file that is open, and never that file's own."""
-    if scene.table is not None or scene.data == "-":
-        return "table.csv" if scene.data in (PASTED, "-") else f"{Path(scene.data).stem}.csv"
-    place = Path(scene.data)
-    return str(place.parent / f"{place.stem}{'-edited' if scene.edits else '-copy'}.csv")
+def suggested_name(scene: Scene, data: Dataset) -> str:
+    """A name beside the open file, and never its own. Classes such as + and - outlive only JSON."""
+    names = chain(data.sheet.cells.columns, *(column.values for column in data.schema.columns))
+    suffix = "json" if _DEFUSED.search(as_csv(pl.DataFrame({"name": list(names)}))) else "csv"
+    place = Path("table" if scene.data in (PASTED, "-") else scene.data)
+    ending = "" if scene.table is not None else "-edited" if scene.edits else "-copy"
+    return str(place.parent / f"{place.stem}{ending}.{suffix}")
 
 
 def save(data: Dataset, path: str, overwrite: bool) -> str:
@@ -59,7 +61,7 @@ def saved(scene: Scene, data: Dataset, path: str) -> Scene:
         target=data.schema.target,
         kinds=tuple((kinds | dict(scene.reading.kinds)).items()),
         encoding=None,
-        separator=None if _is_json(path) else ",",
+        separator=None if _is_json(path) else "comma",
         decimal=None,
         header=True,
         sheet=None,

@@ -24,7 +24,7 @@ _ROLES: dict[Role, tuple[str, str]] = {
     "weight": ("weight", "How many copies of itself each row counts as"),
     "ignored": ("left out", "No model uses it"),
 }
-_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " "}
+_SEPARATORS = _GUESS, "comma", "semicolon", "tab", "bar", "space", "none"
 _HEADERS = {_GUESS: None, "yes": True, "no": False}
 _DECIMALS: dict[str, Literal[".", ","] | None] = {_GUESS: None, "point": ".", "comma": ","}
 _CASES = {"no": False, "yes": True}
@@ -125,11 +125,10 @@ def clusters_form(now: Generate, then: Callable[[Generate], object], error: str 
 
 def reading_form(scene: Scene, then: Callable[[Scene], object], error: str = "") -> Form:
     now = scene.reading
-    separator = next((name for name, sign in _SEPARATORS.items() if sign == now.separator), now.separator)
     encodings = _GUESS, "utf-8", "windows-1252", "gb18030", "big5", "shift_jis", "utf-16"
     fields = [
         Field("encoding", now.encoding or _GUESS, "Change this if letters look wrong.", encodings),
-        Field("separator", separator or _GUESS, "What stands between cells.", (_GUESS, *_SEPARATORS)),
+        Field("separator", now.separator or _GUESS, "What stands between cells.", _SEPARATORS),
         _one_of("header", _HEADERS, now.header, "Whether the first row names the columns."),
         _one_of("decimal mark", _DECIMALS, now.decimal, "Whether a half is 0.5 or 0,5."),
         Field("sheet", now.sheet or "", "Of an Excel workbook. Blank is the first."),
@@ -146,7 +145,7 @@ def reading_form(scene: Scene, then: Callable[[Scene], object], error: str = "")
                 raise InputError(f"The {field.name} setting is one of: {', '.join(field.choices)}.")
         layout = Reading(
             encoding=None if encoding in (_GUESS, "") else encoding,
-            separator=None if separator in (_GUESS, "") else _SEPARATORS.get(separator, separator),
+            separator=None if separator in (_GUESS, "") else separator,
             header=_HEADERS[header],
             sheet=sheet or None,
         )

@@ -24,6 +24,7 @@ BINDINGS: list[BindingType] = [
     Binding("shift+tab", "next_view(-1)", show=False),
     Binding("escape", "back", show=False, tooltip="Go back to the table, with every row listed"),
     Binding("enter", "explain", "explain", tooltip="Explain this row's prediction in the Bayes pane"),
+    Binding("d", "app.choose_data", "data"),  # the workbench's own key, listed early so that it fits
     Binding("u", "undo", "undo", tooltip="Undo the last edit"),
     Binding("ctrl+z", "undo", show=False, tooltip="Undo the last edit"),
     Binding("r", "reading", "read another way", tooltip="Overrule the encoding, separator, header or sheet"),
@@ -31,6 +32,8 @@ BINDINGS: list[BindingType] = [
     Binding("up", "move(-1,0)", show=False),
     Binding("right", "move(0,1)", show=False),
     Binding("left", "move(0,-1)", show=False),
+    Binding("pagedown", "more(1)", "more"),
+    Binding("pageup", "more(-1)", show=False),
     Binding("pagedown", "page(1)", show=False),
     Binding("pageup", "page(-1)", show=False),
     Binding("home", f"move(-{_FAR},0)", show=False, tooltip="Go to the first row"),

@@ -73,9 +73,11 @@ class DataPane(Pane[Shown]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.result is None:
             return False
+        if action == "more":
+            return self.scene.browse.view == "columns" and self._side.max_scroll_y > 0
         # A change is made to the table on the screen, so it waits until the one before it has arrived.
         browser = self.result.browser
-        current = browser.scene.source == self.scene.source
+        current = _listed(browser.scene) == _listed(self.scene)
         return data_keys.works(action, parameters, self.scene, browser) and (
             current or action not in data_keys.CHANGES
         )
@@ -129,10 +131,10 @@ class DataPane(Pane[Shown]):
             self.action_go(0, browser.cells.places[browse.column] + right + down)
 
     def action_page(self, by: int) -> None:
-        if self._browse.view == "columns" and self._side.max_scroll_y:
-            self._side.scroll_relative(y=by * (self._side.size.height - 1), animate=False)
-        else:
-            self._scroll(by * max(self._main.size.height - 4, 1))
+        self._scroll(by * max(self._main.size.height - 4, 1))
+
+    def action_more(self, by: int) -> None:
+        self._side.scroll_relative(y=by * (self._side.size.height - 1), animate=False)
 
     def _scroll(self, rows: int) -> None:
         self._corner = self._corner._replace(top=max(self._corner.top + rows, 0))
@@ -276,3 +278,7 @@ class DataPane(Pane[Shown]):
         if now := revising.clusters_of(self.scene):
             beyond = [each for each in _SPREADS[::by] if (each - now.spread) * by > 0]
             self.change(edits=(replace(now, spread=(*beyond, now.spread)[0]), *self.scene.edits[1:]))
+
+
+def _listed(scene: Scene) -> tuple[object, ...]:
+    return scene.source, scene.browse.sort, scene.browse.descending, scene.browse.search

@@ -79,13 +79,14 @@ class Picker(Choose):
             found = [Entry(path, os.path.isdir(path)), *(each for each in found if each.path != path)]  # noqa: PTH112
         found.sort(key=lambda each: not each.path.name.casefold().startswith(wanted))
         choices = list(map(self._choice, found))
+        entry_count = len(choices)
         if not part and not self.problem:
             above = Choice("../", "the folder above", partial(self._enter, folder / ".."))
             classes = sum(each.folder for each in found)
             about = f"text files, with its {counted(classes, 'folder')} as the classes"
             itself = [Choice("This folder", about, partial(self._choose, folder))] if classes > 1 else []
             choices = [above, *itself, *choices]
-        self.matching, self.cursor = choices, min(int(not part), max(len(choices) - 1, 0))
+        self.matching, self.cursor = choices, len(choices) - entry_count if entry_count else 0
         self.draw()
 
     def _choice(self, entry: Entry) -> Choice:

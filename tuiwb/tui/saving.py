@@ -77,5 +77,6 @@ def save_as(workbench: "Workbench", then: Callable[[], object] = lambda: None) -
         ]
         workbench.call_later(workbench.push_screen, Choose(f'"{shorten(name)}" already exists', choices))
 
+    data = workbench.results.dataset(workbench.scene)  # the one on the screen, so it is at hand
     hint = "Every row and column, with your edits, as .csv or .json."
-    workbench.push_screen(ask("Save the table as", submit, suggested_name(workbench.wanted), hint))
+    workbench.push_screen(ask("Save the table as", submit, suggested_name(workbench.scene, data), hint))
