@@ -13,8 +13,12 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|[a-z]+)", re
 _VALUE = re.compile(rf"""\s*({_QUOTED}|(?!['"])[^,%]*+)\s*(,|%.*|$)""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _KINDS: dict[str, Declared] = {
-    **dict.fromkeys(("numeric", "real", "integer"), "number"),
-    **{"{": "category", "string": "text", "date": "date"},
+    "numeric": "number",
+    "real": "number",
+    "integer": "number",
+    "{": "category",
+    "string": "text",
+    "date": "date",
 }
 
 
@@ -34,7 +38,8 @@ def read_arff(text: TextIO, progress: Callable[[], None]) -> Grid:
             kinds.append(_KINDS[found[2].lower()])
         elif not line.lower().startswith("@relation"):
             raise InputError(
-                f"Expected @data, or a numeric, nominal, string or date @attribute, on line {number} ({shorten(line)})."
+                f"Expected @data, or a numeric, nominal, string or date @attribute, on line {number} "
+                f"({shorten(line)})."
             )
     check_width(len(names))
 
@@ -45,7 +50,7 @@ def read_arff(text: TextIO, progress: Callable[[], None]) -> Grid:
             if len(cells := _values(line, number)) != len(names):
                 raise InputError(
                     f"The row on line {number} has {counted(len(cells), 'value')} for "
-                    f"{counted(len(names), 'attribute')}. Mend it, with quotes around a value that holds a comma."
+                    f"{counted(len(names), 'attribute')}. Put quotes around a value that holds a comma."
                 )
             yield cells
 

@@ -1,4 +1,4 @@
-"""The cells of one column, as numbers or as distinct values. Rules see each distinct text once, not each row."""
+"""One column's cells, as numbers or as distinct values. A rule sees each distinct text once."""
 
 import math
 from collections import Counter
@@ -67,6 +67,11 @@ class Cells:
     def numbers(self, thousands: Thousands) -> Floats:
         """Each row's number: NaN where there is none, and infinite where it overflowed."""
         return self.series.to_numpy() if self.is_parsed else self._parse(thousands)[0]
+
+    def write_numbers(self, place: Floats, thousands: Thousands) -> None:
+        """The same, without first joining the blocks that the column was read in."""
+        parts = self.series.get_chunks() if self.is_parsed else []
+        np.concatenate([part.to_numpy() for part in parts] or [self.numbers(thousands)], out=place)
 
     def non_numbers(self, thousands: Thousands) -> Counter[str]:
         """The filled cells that hold no number, missing marks among them."""

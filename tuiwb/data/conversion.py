@@ -1,9 +1,11 @@
 """Applies a schema: from columns of cells to the table that the models take."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 import numpy as np
 
+from tuiwb.core.blocks import in_blocks
 from tuiwb.core.errors import InputError, counted, listing, shorten
 from tuiwb.core.progress import report
 from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, sort_names
@@ -25,11 +27,13 @@ def convert(
     """
     amounts, categories = schema.having("number"), schema.having("category")
     numbers = np.empty((rows, len(amounts)), order="F")
-    spoilt = {}
-    for at, column in enumerate(amounts):
-        report("Reading the columns", at / len(schema.kinds))
-        if note := _fill(numbers[:, at], column, cells[column.name]):
-            spoilt[column.name] = note
+
+    def fill(part: slice) -> list[tuple[str, str | None]]:
+        places = zip(amounts[part], numbers.T[part], strict=True)
+        return [(column.name, _fill(place, column, cells[column.name])) for column, place in places]
+
+    filled = chain.from_iterable(in_blocks(fill, len(amounts), rows, "Reading the numbers"))
+    spoilt = {name: note for name, note in filled if note}
     notes = list(spoilt.values())[:_MOST_NOTES]
     if more := list(spoilt)[_MOST_NOTES:]:
         notes.append(f"Cells that are not numbers also count as missing in {listing(more)}.")
@@ -37,14 +41,14 @@ def convert(
     codes = np.empty((rows, len(categories)), np.int32, order="F")
     levels = []
     for at, column in enumerate(categories):
-        report("Reading the columns", (len(amounts) + at) / len(schema.kinds))
+        report("Reading the categories", at / len(categories))
         names, codes[:, at] = coded(column, cells[column.name])
         levels.append(names)
     texts = tuple(_documents(column, cells[column.name]) for column in schema.having("text"))
 
     classes: tuple[str, ...] = ()
     labels = weights = None
-    if schema.target in cells:
+    if schema.target is not None and schema.target in cells:
         classes, labels = coded(schema.by_name[schema.target], cells[schema.target])
         notes += _left_out(labels == MISSING, "label") if training else []
     for column in schema.having("weight"):
@@ -64,21 +68,30 @@ def coded(column: Column, cells: Cells) -> tuple[tuple[str, ...], Ints]:
     return names, np.array([*(position[value] if value else MISSING for value in values), MISSING])[codes]
 
 
-def _fill(numbers: Floats, column: Column, cells: Cells) -> str | None:
-    """Write a column's numbers into its place, and tell of the cells that are neither numbers nor missing."""
-    numbers[:] = cells.numbers(column.thousands)
+def _spoilt(numbers: Floats, column: Column, cells: Cells) -> Bools:
+    """The rows whose cell is neither a finite number nor missing."""
     spoilt = np.isinf(numbers)
     if words := cells.words(column.thousands):
         spoilt |= cells.series.is_in(list(words)).fill_null(False).to_numpy()
-    if not spoilt.any():
+    return spoilt
+
+
+def _first(cells: Cells, rows: Bools) -> str:
+    row = int(rows.argmax())
+    return f'"{shorten(text_of(cells.series[row]), 40)}" in row {row + 1}'
+
+
+def _fill(numbers: Floats, column: Column, cells: Cells) -> str | None:
+    """Write a column's numbers into its place, and tell of the cells that could not be used."""
+    cells.write_numbers(numbers, column.thousands)
+    spoilt = _spoilt(numbers, column, cells)
+    if not (count := np.count_nonzero(spoilt)):
         return None
     numbers[spoilt] = np.nan
-    count, first = int(spoilt.sum()), int(spoilt.argmax())
-    example = f'"{shorten(text_of(cells.series[first]), 40)}" in row {first + 1}'
-    which = f"{example} is not a finite number, and counts"
+    which = f"{_first(cells, spoilt)} is not a finite number, and counts"
     if count > 1:
-        which = f"{count:,} cells are not finite numbers, the first being {example}. They count"
-    return f'In "{shorten(column.name)}", {which} as missing (--kind reads the column as a category).'
+        which = f"{count:,} cells are not finite numbers, the first being {_first(cells, spoilt)}. They count"
+    return f'In "{shorten(column.name)}", {which} as missing. --kind can make the column a category.'
 
 
 def _documents(column: Column, cells: Cells) -> Documents:
@@ -88,14 +101,11 @@ def _documents(column: Column, cells: Cells) -> Documents:
 
 
 def _weights(column: Column, cells: Cells) -> Floats:
-    weights = np.empty(len(cells.series))
-    if _fill(weights, column, cells) or (weights < 0).any():
-        values = cells.numbers(column.thousands)
-        words = as_text(cells.series).is_in(list(cells.words(column.thousands))).fill_null(False).to_numpy()
-        row = int((words | np.isinf(values) | (values < 0)).argmax())
+    weights = cells.numbers(column.thousands)
+    if (wrong := _spoilt(weights, column, cells) | (weights < 0)).any():
         raise InputError(
-            f'A weight is a number from 0 up, but "{shorten(column.name)}" has '
-            f'"{shorten(text_of(cells.series[row]))}" in row {row + 1}. Mend it, or choose another --weight.'
+            f'A weight is a number from 0 up, but "{shorten(column.name)}" has {_first(cells, wrong)}. '
+            "Mend it, or choose another --weight."
         )
     return np.nan_to_num(weights)
 

@@ -13,7 +13,7 @@ from tuiwb.data.conversion import convert
 from tuiwb.data.header import Expected
 from tuiwb.data.inference import infer
 from tuiwb.data.options import GUESSED, Query, Reading
-from tuiwb.data.schema import Column, Schema
+from tuiwb.data.schema import Schema
 from tuiwb.data.sheet import Sheet, Source, read
 from tuiwb.data.values import key
 
@@ -54,7 +54,7 @@ class Dataset:
         names = self.table.names("text")
         if not names:
             raise InputError(
-                f"{self.name} has no text column. Ask with --set COLUMN=VALUE, or make one with --kind COLUMN=text."
+                f"{self.name} has no text column. Use --set COLUMN=VALUE, or --kind COLUMN=text."
             )
         if len(names) > 1:
             raise InputError(
@@ -82,8 +82,7 @@ def open_with(
     values = frozenset(key(value) for column in schema.columns for value in column.values)
     sheet = read(source, reading, Expected(frozenset(map(key, schema.by_name)), values))
     if reading.decimal:
-        mark = "," if reading.decimal == "." else "."
-        schema = Schema(tuple(replace(column, thousands=mark) for column in schema.columns))
+        schema = Schema(tuple(replace(column, thousands=reading.thousands) for column in schema.columns))
     return apply(schema, sheet, need_target)
 
 
@@ -120,11 +119,11 @@ def _match_by_name(schema: Schema, sheet: Sheet, needed: Sequence[str]) -> dict[
 
 def _match_by_position(schema: Schema, sheet: Sheet, needed: Sequence[str]) -> dict[str, str]:
     for absent in ((), ("target",), ("ignored",), ("ignored", "target"), ("ignored", "target", "weight")):
-        columns: list[Column] = [column for column in schema.columns if column.role not in absent]
+        columns = [column for column in schema.columns if column.role not in absent]
         names = [column.name for column in columns]
         if len(names) == sheet.cells.width and set(names) >= set(needed):
             return dict(zip(names, sheet.cells.columns, strict=True))
     raise InputError(
         f"{sheet.name} has no header and {counted(sheet.cells.width, 'column')}, but the training data had "
-        f"{len(schema.columns)}: {listing(schema.by_name, most=12)}. Give it those, or a header that names them."
+        f"{len(schema.columns)}: {listing(schema.by_name, most=12)}. Give it those, or a header."
     )

@@ -36,7 +36,7 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
         yield text
     except UnicodeError as error:
         raise InputError(
-            f"{_place(file, error)} is not {encoding} text. Name the encoding with --encoding, or save it as UTF-8."
+            f"{_place(file, error)} is not {encoding} text. Name its --encoding, or save it as UTF-8."
         ) from None
     finally:
         text.detach()

@@ -91,7 +91,7 @@ def _read(
 
 
 class _Parts:
-    """The frames of the blocks. In a long file, a column is held as floats for as long as all its cells are."""
+    """The blocks' frames. In a long file, a column is held as floats for as long as all its cells are."""
 
     def __init__(self, head: pl.DataFrame) -> None:
         self._frames = [head]
@@ -127,11 +127,9 @@ def _is_plain(cells: pl.Series) -> bool:
     present = cells.drop_nulls()
     if present.is_empty() or not present.str.contains(_PLAIN_NUMBER).all():
         return False
-    uses = (use_of(".", cell) for cell in present)
-    return (
-        next((use for use in uses if use == "decimal"), None) is not None
-        or not present.str.contains(r"\.").any()
-    )
+    # If every point may group thousands, as in 1.234, the text is needed to decide.
+    uses = filter(None, (use_of(".", cell) for cell in present))
+    return next(uses, "decimal") == "decimal" or "decimal" in uses
 
 
 def _parse_regular(

@@ -34,7 +34,7 @@ class Dialect(NamedTuple):
         """The rows that start in the first `until` lines. `before` lines of the file have been read."""
         csv.field_size_limit(max(csv.field_size_limit(), CELL_BYTES + 1))
         reader = csv.reader(
-            self._trimmed(lines),
+            self.trimmed(lines),
             delimiter=self.separator,
             skipinitialspace=True,
             strict=True,
@@ -59,7 +59,7 @@ class Dialect(NamedTuple):
                 'Close it, and write a quote inside a quoted cell as "".'
             ) from None
 
-    def _trimmed(self, lines: Iterable[str]) -> Iterable[str]:
+    def trimmed(self, lines: Iterable[str]) -> Iterable[str]:
         """Without the spaces that a strict reader would take for a cell, or refuse after a closing quote."""
         if self.separator == " ":
             return (line.replace("\t", " ").strip() + "\n" for line in lines)
@@ -85,27 +85,30 @@ def _given(separator: str) -> str:
 def _find_separator(lines: Sequence[str], expected: Expected) -> str:
     if lines and key(lines[0].strip().strip('"')) in expected.names:
         return NONE
-    scores = {sign: _agreeing_rows(lines, sign) for sign in _SEPARATORS.values() if sign != NONE}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else NONE
+    # A quote that opens the file and never closes hides every separator, unless quotes are passed over.
+    for sample in (lines, [line.replace('"', "") for line in lines]):
+        scores = {sign: _fit(sample, sign) for sign in _SEPARATORS.values() if sign != NONE}
+        if any(scores.values()):
+            return max(scores, key=scores.__getitem__)
+    return NONE
 
 
-def _agreeing_rows(lines: Sequence[str], sign: str) -> float:
+def _fit(lines: Sequence[str], sign: str) -> float:
     """The share of rows that a separator cuts into the same number of cells, or 0 if it makes no table."""
     rows: list[list[str]] = []
     with suppress(csv.Error):  # what was read so far is still evidence
-        for cells in csv.reader(Dialect(sign)._trimmed(lines), delimiter=sign, skipinitialspace=True):
-            rows += [cells] if "".join(cells).strip() else []
-    cut = [at for at, cells in enumerate(rows) if len(cells) > 1]
-    if not cut:
+        for cells in csv.reader(Dialect(sign).trimmed(lines), delimiter=sign, skipinitialspace=True):
+            if "".join(cells).strip():
+                rows.append(cells)
+    if sign == " ":  # one that follows another separator is padding
+        rows = [[] if any(cell.endswith((",", ";", "|")) for cell in cells) else cells for cells in rows]
+    if not (cut := [at for at, cells in enumerate(rows) if len(cells) > 1]):
         return 0
-    width, count = Counter(len(rows[at]) for at in cut).most_common(1)[0]
-    if sign == " ":
-        # Spaces also follow other separators and fill sentences, so they must do more to be believed.
-        after_others = sum(any(cell.endswith((",", ";", "|")) for cell in rows[at]) for at in cut)
-        return count / len(rows) if min(count, len(cut) - after_others) * 2 > len(rows) else 0
-    # Titles and footnotes do not count against it, but a comma in a few lines of text is not enough.
-    makes_table = (
-        cut[0] == 0 and len(cut) * 2 > len(rows) or count * 2 > cut[-1] - cut[0] + 1 and count * 3 > len(rows)
-    )
-    return count / len(rows) if makes_table else 0
+    agreeing = max(Counter(len(rows[at]) for at in cut).values())
+    table = cut[-1] - cut[0] + 1  # the rows between any titles and footnotes
+    if sign == " ":  # spaces also cut every sentence, though seldom alike
+        return agreeing / len(rows) if 2 * agreeing > len(rows) else 0
+    if 2 * len(cut) <= table or 3 * len(cut) < len(rows):
+        return 0
+    # Commas and the like may run through the cells of all rows but the header. Tabs do not.
+    return agreeing / (table if sign == "\t" and agreeing > 1 else len(rows))

@@ -1,4 +1,4 @@
-"""Accounts for every row of a text file or worksheet: as a title, the header, data, a footnote or an error."""
+"""Accounts for every row of a text file or worksheet: as a title, header, data, footnote or error."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -109,8 +109,8 @@ class Layout:
             else "Mend the row"
         )
         raise InputError(
-            f"There {'is' if len(row.cells) == 1 else 'are'} {counted(len(row.cells), 'cell')} on line {row.line} "
-            f"({shorten(' | '.join(row.cells), 60)}), but {self.width} on line {self._first.line}. "
+            f"The row on line {row.line} has {counted(len(row.cells), 'cell')} "
+            f"({shorten(' | '.join(row.cells), 60)}), but line {self._first.line} has {self.width}. "
             f"{cure}, remove the line that is no part of the table, or name another --separator."
         )
 

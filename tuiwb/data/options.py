@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from tuiwb.core.errors import unknown
 from tuiwb.core.settings import Kind
-from tuiwb.data.values import key
+from tuiwb.data.values import Thousands, key
 
 
 class Reading(Struct, frozen=True, forbid_unknown_fields=True):
-    """Whatever is left at its default is guessed. A column is its name or, failing that, its position from 1."""
+    """Whatever is left at its default is guessed. A column is its name or its position from 1."""
 
     target: str | None = None
     ignore: tuple[str, ...] = ()
@@ -23,6 +23,11 @@ class Reading(Struct, frozen=True, forbid_unknown_fields=True):
     header: bool | None = None
     sheet: str | None = None
     keep_case: bool = False
+
+    @property
+    def thousands(self) -> Thousands:
+        """The mark that `decimal` leaves for grouping thousands."""
+        return "." if self.decimal == "," else ","
 
 
 GUESSED = Reading()

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,16 @@ from tuiwb.data.values import UNKNOWN, Thousands, is_date, is_missing_number, ke
 
 FEW_VALUES = 20  # a number column with more is no class
 _MOST = 0.9
+_COUNTED_ROWS = 20
 _IDENTIFIER = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|guid)|index|idx|no|nr|row|rownames|#)|.*[a-z0-9]I[dD]|.*(编号|序号|学号)"
 )
+
+
+class Spellings(NamedTuple):
+    values: tuple[str, ...]  # each under its commonest spelling
+    keep_case: bool
+    given_up: list[str]
 
 
 class Profile:
@@ -47,13 +55,15 @@ class Profile:
     def commas(self) -> set[str]:
         return self.cells.uses(",") if self.may_be_numbers else set()
 
+    @cached_property
+    def points(self) -> set[str]:
+        return self.cells.uses(".") if self.may_be_numbers else set()
+
     def choose_thousands(self, semicolons: bool, decimal_commas: bool) -> None:
-        """Settle 1,234 and 1.234: from the column's other cells, and failing that from the rest of the file."""
-        if not self.may_be_numbers:
-            return
-        points = self.cells.uses(".") if decimal_commas or not self.cells.is_plain else set()
+        """Settle 1,234 and 1.234 from the column's other cells or, failing that, the rest of the file."""
+        points = self.points if decimal_commas or not self.cells.is_plain else set()
         if "decimal" not in points and ("thousands" in points or (points and decimal_commas)):
-            self.thousands, self.in_doubt = ".", points == {"either"} and not self.commas
+            self.thousands, self.in_doubt = ".", points == {"either"}
         elif self.commas:
             grouping = "decimal" not in self.commas and ("thousands" in self.commas or not semicolons)
             self.thousands, self.in_doubt = "," if grouping else "", self.commas == {"either"}
@@ -76,12 +86,10 @@ class Profile:
         if self.holds_numbers:
             return "number"
         sample = {text: count for text, count in self.cells.sample.items() if text != UNKNOWN}
-        wordy = sum(count * len(words(text[:1000])) for text, count in sample.items()) > 2 * sum(
-            sample.values()
-        )
-        if not wordy:
+        if sum(count * _length(text) for text, count in sample.items()) <= 2 * sum(sample.values()):
             return "category"
-        distinct = max(len(set(map(key, sample))), self._distinct if self.cells.filled > 1000 else 0)
+        is_whole = sum(self.cells.sample.values()) == self.cells.filled
+        distinct = len(set(map(key, sample))) if is_whole else self.distinct
         return "text" if distinct > 100 or 2 * distinct > self.cells.filled - self._unknown else "category"
 
     @cached_property
@@ -93,7 +101,7 @@ class Profile:
         )
 
     @cached_property
-    def _distinct(self) -> int:
+    def distinct(self) -> int:
         return self.cells.series.n_unique() - self.cells.series.has_nulls() - bool(self._unknown)
 
     def _finite(self, first: int | None = None) -> Floats:
@@ -138,18 +146,18 @@ class Profile:
     def is_identifier(self) -> bool:
         if self.declared == "identifier":
             return True
+        if self.kind == "number" and self._counts_up(_COUNTED_ROWS) and self._counts_up(None):
+            return True
         rows = self.cells.filled
-        if (
-            self.kind == "number"
-            and rows >= 20
-            and all((np.diff(self._finite(first)) == 1).all() for first in (20, None))
-        ):
-            return len(self._finite()) >= 20
-        suspect = self.is_named_as_identifier or (self.kind == "category" and rows >= 5 and not self.declared)
-        return suspect and rows > 1 and self._distinct == rows
+        if self.is_named_as_identifier or (self.kind == "category" and rows >= 5 and not self.declared):
+            return rows > 1 and self.distinct == rows
+        return False
 
-    def spellings(self, missing: tuple[str, ...], keep_case: bool) -> tuple[tuple[str, ...], bool, list[str]]:
-        """Each value under its commonest spelling; whether case tells values apart; the spellings given up."""
+    def _counts_up(self, first: int | None) -> bool:
+        numbers = self._finite(first)
+        return len(numbers) >= _COUNTED_ROWS and bool((np.diff(numbers) == 1).all())
+
+    def spellings(self, missing: tuple[str, ...], keep_case: bool) -> Spellings:
         counts: Counter[str] = Counter()
         for text, count in self.cells.counts.items():
             if text != UNKNOWN and text not in missing:
@@ -160,4 +168,9 @@ class Profile:
         for text in sorted(counts, key=lambda text: (counts[text], text), reverse=True):
             groups[key(text, keep_case)].append(text)
         given_up = [text for group in groups.values() for text in group[1:]]
-        return sort_names(group[0] for group in groups.values()), keep_case, given_up
+        return Spellings(sort_names(group[0] for group in groups.values()), keep_case, given_up)
+
+
+def _length(text: str) -> int:
+    """The words at the start of a text. In Chinese, a pair adds nothing to its two characters."""
+    return sum(len(word) != 2 or not "\u3040" <= word < "\ua000" for word in words(text[:100]))

@@ -17,11 +17,16 @@ Record = dict[str, Any]
 
 # Numbers stay as they were written, so that the rules for cells are those of any other format.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?://|#|```).*)*+")  # with comments, and the fence of a pasted block
+_OPENING = re.compile(r'(\[\s*)?\{\s*["}]|\[\s*\]\s*$')
 
 
 def is_json(start: str) -> bool:
-    return bool(re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$', start))
+    return bool(_OPENING.match(start, _skip(start, 0)))
+
+
+def _skip(text: str, at: int) -> int:
+    return found.end() if (found := _BETWEEN.match(text, at)) else at
 
 
 def read_records(text: str) -> Grid:
@@ -29,7 +34,8 @@ def read_records(text: str) -> Grid:
         return _grid(_records(text))
     except json.JSONDecodeError as error:
         raise InputError(
-            f"The JSON is broken on line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}. Mend it there."
+            f"The JSON is broken on line {error.lineno}, column {error.colno}: "
+            f"{error.msg.removesuffix(' at')}. Mend it there."
         ) from None
     except RecursionError:
         raise InputError("The JSON is nested too deeply. Give it as a list of flat records.") from None
@@ -38,29 +44,25 @@ def read_records(text: str) -> Grid:
 def _records(text: str) -> Iterator[Record]:
     values = _objects(text)
     first = list(islice(values, 2))
-    whole = len(first) == 1 and not text.lstrip("\ufeff \t\n").startswith("[")
+    whole = len(first) == 1 and not text.startswith("[", _skip(text, 0))
     return iter(_unwrapped(first[0])) if whole else chain(first, values)
 
 
 def _objects(text: str) -> Iterator[Record]:
     """The objects of a list, or of lines, one at a time: all at once would take ten times the memory."""
-
-    def skip(at: int) -> int:
-        return found.end() if (found := _BETWEEN.match(text, at)) else at
-
-    at, end, count = skip(0), len(text), 0
+    at, end, count = _skip(text, 0), len(text), 0
     if is_list := text.startswith("[", at):
-        at = skip(at + 1)
+        at = _skip(text, at + 1)
     while not text.startswith("]", at) if is_list else at < end:
         value, after = _DECODER.raw_decode(text, at)
         if not isinstance(value, dict):
             raise json.JSONDecodeError('Expecting a record such as {"x": 1, "class": "a"}', text, at)
         yield value
-        at, count = skip(after), count + 1
+        at, count = _skip(text, after), count + 1
         if count % 10_000 == 0:
             report("Reading the records", at / end)
-    if is_list and skip(at + 1) < end:
-        raise json.JSONDecodeError("There is more after the end of the list", text, skip(at + 1))
+    if is_list and _skip(text, at + 1) < end:
+        raise json.JSONDecodeError("There is more after the end of the list", text, _skip(text, at + 1))
 
 
 def _unwrapped(whole: Record) -> list[Record]:
@@ -69,9 +71,9 @@ def _unwrapped(whole: Record) -> list[Record]:
     if tables := [each for each in lists if all(isinstance(item, dict) for item in each)]:
         return max(tables, key=len)
     names, rows = whole.get("columns"), whole.get("data")
-    if isinstance(names, list) and isinstance(rows, list):
-        if all(isinstance(row, list) and len(row) == len(names) for row in rows):
-            return [dict(zip(map(text_of, names), row, strict=True)) for row in rows]
+    widths = {len(row) if isinstance(row, list) else None for row in rows} if isinstance(rows, list) else None
+    if rows and isinstance(names, list) and widths == {len(names)}:
+        return [dict(zip(map(text_of, names), row, strict=True)) for row in rows]
     if len(lists) == len(whole) and len(set(map(len, lists))) == 1:
         return [dict(zip(whole, row, strict=True)) for row in zip(*lists, strict=True)]
     if whole and all(isinstance(value, dict) for value in whole.values()):

@@ -1,4 +1,4 @@
-"""Every guess about what a file's cells mean: made once, saved with a model, and from then on only applied."""
+"""Every guess about what a file's cells mean: made once, saved with a model, and then only applied."""
 
 import math
 import numbers
@@ -37,7 +37,7 @@ class Column(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return text in ("", UNKNOWN) or text in self.missing
 
     def value(self, text: str) -> str | None:
-        """A category or label as training spelt it, or as it is if training had none such. None if missing."""
+        """A category or label as training spelt it, or as it is if it is new. None if missing."""
         if self.is_missing(text):
             return None
         return self._spellings.get(key(text, self.keep_case)) or spelling(text) or None

@@ -183,7 +183,7 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
         notes.append(f"Some column names are repeated, so the later ones are called {listing(renamed)}.")
     if grid.header is None and reading.header is None:
         notes.append(
-            "The first row is read as data, and the columns are called x1, x2, ... If it names them, say --header."
+            "The first row is read as data, so the columns are x1, x2, ... If it names them, say --header."
         )
     unnamed = frozenset(new for old, new in zip(given, names, strict=True) if grid.header and not old)
     declared = {names[at]: kind for at, kind in grid.declared.items()}
@@ -191,7 +191,7 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
 
 
 def _distinct(given: Sequence[str]) -> list[str]:
-    """A name for each column: its own where that is the first of its kind, otherwise one that no other has."""
+    """A name for each column: its own if it is the first to have it, otherwise one that no other has."""
     names: dict[str, None] = {}
     taken, copies = set(given), dict.fromkeys(given, 1)
     for at, own in enumerate(given):
@@ -205,6 +205,7 @@ def _distinct(given: Sequence[str]) -> list[str]:
 
 def _check_lengths(cells: pl.DataFrame) -> None:
     for column in cells:
-        if column.dtype == pl.String and column.estimated_size() > CELL_BYTES:
-            if len(long := (column.str.len_bytes() > CELL_BYTES).arg_true()):
-                raise too_long(f'The cell in row {long[0] + 1} of "{shorten(column.name)}"')
+        if column.dtype != pl.String or column.estimated_size() <= CELL_BYTES:
+            continue
+        if len(rows := (column.str.len_bytes() > CELL_BYTES).arg_true()):
+            raise too_long(f'The cell in row {rows[0] + 1} of "{shorten(column.name)}"')

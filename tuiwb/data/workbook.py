@@ -1,11 +1,18 @@
 """A sheet of an Excel or OpenDocument workbook."""
 
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from tuiwb.core.errors import InputError, listing, shorten
 from tuiwb.data.grid import Grid, frame_of, text_of
@@ -28,7 +35,7 @@ def read_workbook(file: BinaryIO, reading: Reading, expected: Expected, progress
             each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible
         ] or names
         choices = shown if reading.sheet is None else [find("sheet", reading.sheet, names)]
-        sheet = next((each for each in map(book.get_sheet_by_name, choices) if each.start), None)
+        sheet = _first_table(map(book.get_sheet_by_name, choices))
     except PasswordError:
         raise InputError("The workbook is locked with a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -40,12 +47,14 @@ def read_workbook(file: BinaryIO, reading: Reading, expected: Expected, progress
         raise InputError(f"The sheet is empty. The sheets, for --sheet, are {listing(names)}.")
     check_width(sheet.width)
 
-    def row(line: int, cells: list[object]) -> Row:
-        if line % 1000 == 0:
-            progress()
-        return Row(line, list(map(text_of, cells)))
+    def numbered() -> Iterator[Row]:
+        values: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, cells in enumerate(values, 1):
+            if line % 1000 == 0:
+                progress()
+            yield Row(line, [cell.value if isinstance(cell, CellError) else text_of(cell) for cell in cells])
 
-    rows = (row(line, list(cells)) for line, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1))
+    rows = numbered()
     head = list(islice(rows, (sheet.start or (0, 0))[0] + _HEAD_ROWS))
     layout = Layout(head, reading.header, expected, unit="row")
     cells = frame_of(layout.data(chain(head, rows)), layout.width)
@@ -55,3 +64,13 @@ def read_workbook(file: BinaryIO, reading: Reading, expected: Expected, progress
             f'The sheet "{sheet.name}" is read. For another ({listing(others)}), use --sheet.'
         )
     return Grid(layout.header, cells, {"format": "workbook", "sheet": sheet.name}, layout.notes)
+
+
+def _first_table(sheets: Iterable[CalamineSheet]) -> CalamineSheet | None:
+    """Passes over an empty sheet or a cover of one column, if a later sheet has more."""
+    first = None
+    for sheet in sheets:
+        if min(sheet.width, sheet.height) > 1:
+            return sheet
+        first = first or (sheet if sheet.start else None)
+    return first

@@ -19,7 +19,7 @@ _MOST_VALUES = 4
 
 
 def datasets() -> Document:
-    rows = [
+    rows: list[Sequence[Text]] = [
         [Span(entry.name, "bold"), f"{entry.rows:,}", [f"{entry.about}. ", Span(f"{entry.credit}.", "dim")]]
         for entry in catalogue().values()
     ]
