@@ -78,7 +78,9 @@ def conventions(scene: Scene, results: Results, width: int = 100) -> Document:
 
     header = ["convention", *(_label(own, of) for of in shown), "predicts", "as in"]
     table = Grid(header, list(map(row, every)), f"l{'r' * len(shown)}lw")
-    return [table, GAP, *_differences(own, every, ranked[0])]
+    # A probability that reads 1.000 hides every change, which its nearest rival still shows.
+    followed = ranked[1] if own.beliefs[-1, ranked[0]] > 0.999 else ranked[0]
+    return [table, GAP, *_differences(own, every, followed)]
 
 
 def _label(explanation: Explanation, of: int) -> Span:
@@ -95,7 +97,7 @@ def _differences(own: Explanation, every: Sequence[Outcome], of: int) -> Documen
         for at, change in enumerate(outcome.changes):
             answered = change.before.winners and change.after.winners
             moved: list[Text] = [_share(change.before, of), "→", _share(change.after, of)]
-            by = _signed(change.shift[of]) if answered else ""
+            by = _signed(float(change.shift[of])) if answered else ""
             rows.append(["" if at else outcome.convention, _described(change), *moved, by])
     if not rows:
         return [Paragraph("They all agree here: no setting in which they differ has a part in this query.")]

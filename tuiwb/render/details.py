@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from tuiwb.core.errors import shorten
 from tuiwb.core.explanation import Counted, Density, Given, Skipped, Term
 from tuiwb.core.gaussian import curve
 from tuiwb.render.document import Beside, Document, Grid, Span, Text, class_glyph, class_label, class_style
@@ -15,15 +16,17 @@ from tuiwb.render.steps import Step, Working
 from tuiwb.render.terminal import layout, width_of
 
 _MOST_CURVES = 10
+_LONGEST_CLASS = 24
+_FEW_FACTORS = 8
 
 
 def details(working: Working, step: Step, width: int = 100, plot_height: int = 0) -> Document:
     """With no `plot_height`, a number's step has no bell curves."""
     term = working.term(step)
+    if step.kind == "total":
+        return _total(working, width)
     if step.kind != "term":
-        return {"group": _group, "total": _total, "posterior": _posterior, "decision": _decision}[step.kind](
-            working
-        )
+        return {"group": _group, "posterior": _posterior, "decision": _decision}[step.kind](working)
     if isinstance(term.operands, Skipped):
         return []
     if isinstance(term.operands, Density):
@@ -31,25 +34,38 @@ def details(working: Working, step: Step, width: int = 100, plot_height: int = 0
 
     def worked(of: int) -> list[Text]:
         how = formula(term, of, working.logs)
-        return [
-            how or "",
-            "=" if how else "",
-            amount(term.log[of], working.adds, "bold"),
-            *_so_far(working, step, of),
-        ]
+        result = amount(term.log[of], working.adds, "bold")
+        return [how or "", "=" if how else "", result, *_so_far(working, step, of)]
 
-    return [_per_class(working, ["", "", "", "", "so far", "belief"], worked)]
+    header = [] if working.hides_beliefs else ["", "", "", "", "so far", "belief"]
+    return [per_class(working, header, worked)]
+
+
+def carried(working: Working, step: Step) -> Document:
+    """How a term changes the running result, for a step whose formulas are already in the ledger."""
+    if step.term == 0 or working.hides_beliefs:
+        return []
+    before, term = working.explanation.running[step.term - 1], working.term(step)
+
+    def row(of: int) -> list[Text]:
+        parts = amount(before[of], working.adds), amount(term.log[of], working.adds, "bold")
+        return [parts[0], "+" if working.adds else "×", parts[1], "=", *_so_far(working, step, of)]
+
+    header = ["", "before", "", "this step", "", "so far", "belief"]
+    return [per_class(working, header, row)]
 
 
 def _so_far(working: Working, step: Step, of: int) -> list[Text]:
     explanation = working.explanation
+    if working.hides_beliefs:
+        return []
     return [amount(explanation.running[step.term, of], working.adds), belief(explanation, step.term, of)]
 
 
-def _per_class(
+def per_class(
     working: Working, header: Sequence[Text], cells: Callable[[int], Sequence[Text]], align: str = "lr"
 ) -> Grid:
-    classes = working.explanation.classes
+    classes = [shorten(name, _LONGEST_CLASS) for name in working.explanation.classes]
     return Grid(header, [[class_label(classes, of), *cells(of)] for of in range(len(classes))], align)
 
 
@@ -62,7 +78,7 @@ def _group(working: Working) -> Document:
     def row(of: int) -> list[Text]:
         return [f"{sizes[of]:,.10g}", bar(sizes[of] / sizes.max(), 24, class_style(of))[:1]]
 
-    return [_per_class(working, [working.explanation.target, "rows", ""], row, "lrl")]
+    return [per_class(working, [working.explanation.target, "rows", ""], row, "lrl")]
 
 
 def _density(working: Working, term: Term, density: Density, width: int, plot_height: int) -> Document:
@@ -73,8 +89,8 @@ def _density(working: Working, term: Term, density: Density, width: int, plot_he
     def worked(of: int) -> list[Text]:
         return [formula(term, of, working.logs) or "", "=", amount(term.log[of], working.logs, "bold")]
 
-    table = _per_class(working, ["", "rows", "mean", "sd"], measures)
-    formulas = _per_class(working, [], worked, "lwlr")
+    table = per_class(working, ["", "rows", "mean", "sd"], measures)
+    formulas = per_class(working, [], worked, "lwlr")
     if max(map(width_of, layout([formulas], 1000))) > width:  # the glyph alone says which class it is
         glyphs = [Span(class_glyph(of), f"bold {class_style(of)}") for of in range(len(formulas.rows))]
         formulas = Grid(
@@ -87,7 +103,7 @@ def _density(working: Working, term: Term, density: Density, width: int, plot_he
         _bells(working, term, density),
         min(width - left - 3, 100),
         plot_height,
-        x_label=f"{term.column}, ╎ = {value_of(term)}"[-(width - left) // 2 :],
+        x_label=f"╎ the query, {value_of(term)}",
         y_ticks=plot_height >= 8,
         ascii=working.ascii,
     )
@@ -96,7 +112,7 @@ def _density(working: Working, term: Term, density: Density, width: int, plot_he
 
 def _bells(working: Working, term: Term, density: Density) -> list[Mark]:
     """The likeliest classes' curves, each with its glyph where the query meets it."""
-    drawn = sorted(np.argsort(-working.explanation.log_joint, kind="stable")[:_MOST_CURVES].tolist())
+    drawn = sorted(working.ranked[:_MOST_CURVES])
     reach = np.linspace(-3.2, 3.2, 65)
     curves: list[Mark] = []
     for of in drawn:
@@ -113,16 +129,27 @@ def _product(working: Working, of: int) -> Span:
     return figure(from_log(working.explanation.log_joint[of]))
 
 
-def _total(working: Working) -> Document:
+def _total(working: Working, width: int) -> Document:
     explanation = working.explanation
+    used = [term for term in explanation.terms if not isinstance(term.operands, Skipped)]
+
+    def multiplied(of: int) -> list[Span]:
+        factors = [span for term in used for span in (Span(" × "), amount(term.log[of], False))]
+        return [*factors[1:], EQUALS._replace(text=" =")]
 
     def row(of: int) -> list[Text]:
         score = amount(explanation.log_joint[of], True)
-        power = [Span(f"exp({score.text})", latex=rf"\exp({score.latex})"), EQUALS] if working.adds else []
-        return ["+" if of else "", power, _product(working, of)]
+        power = [Span(f"exp({score.text})", latex=rf"\exp({score.latex})"), EQUALS._replace(text=" =")]
+        return [
+            power if working.adds else multiplied(of) if 1 < len(used) <= _FEW_FACTORS else "",
+            _product(working, of),
+        ]
 
-    total: list[Text] = [Span("total", "bold"), "=", "", figure(from_log(explanation.log_total), "bold")]
-    return [Grid([], [*_per_class(working, [], row).rows, total])]
+    total: list[Text] = [Span("total", "bold"), "", figure(from_log(explanation.log_total), "bold")]
+    table = Grid([], [*per_class(working, [], row).rows, total])
+    if working.adds or max(map(width_of, layout([table], 1000))) <= width:
+        return [table]
+    return [Grid([], [[name, result] for name, _, result in table.rows])]
 
 
 def _log_posterior(working: Working, of: int) -> float:
@@ -141,7 +168,7 @@ def _posterior(working: Working) -> Document:
         divided = Span(f"{product.text} / {total.text}", latex=rf"\frac{{{product.latex}}}{{{total.latex}}}")
         return [divided, "=", share, belief(explanation, -1, of)]
 
-    return [_per_class(working, [], row)] if explanation.winners else []
+    return [per_class(working, [], row)] if explanation.winners else []
 
 
 def _decision(working: Working) -> Document:
@@ -156,5 +183,7 @@ def _decision(working: Working) -> Document:
         factor = figure(from_log(posterior - prior[of])) if math.isfinite(prior[of]) else "any"
         return [figure(from_log(prior[of])), "×", factor, "=", figure(from_log(posterior), "bold"), mark]
 
-    header = ["", "posterior", ""] if working.logistic else ["", "prior", "", "factor", "", "posterior", ""]
-    return [_per_class(working, header, row)] if explanation.winners else []
+    header = (
+        ["", "posterior", ""] if working.logistic else ["", "prior", "", "adjustment", "", "posterior", ""]
+    )
+    return [per_class(working, header, row)] if explanation.winners else []

@@ -11,7 +11,7 @@ _SIGNS = "\\`*_[]<>|$&#~^{}@"
 _MARKUP = re.compile(rf"[{re.escape(_SIGNS)}]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 # --ascii turns these into signs after the escaping, so they are written by number.
-_SIGNS_TO_BE = {code: f"&#{code};" for code, plain in TO_ASCII.items() if plain in _SIGNS}
+_SIGNS_TO_BE = {code: f"&#{code};" for code, plain in TO_ASCII.items() if plain in "<|*"}
 
 
 def escape(text: str) -> str:

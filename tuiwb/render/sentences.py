@@ -26,7 +26,7 @@ def sentence(working: Working, step: Step) -> str:
 
 
 def _quoted(name: str) -> str:
-    return f'"{shorten(name, 40)}"'
+    return f'"{shorten(name, 28)}"'
 
 
 def _and(parts: Sequence[str]) -> str:
@@ -76,7 +76,7 @@ def _term(working: Working, step: Step) -> str:
 
 def _prior(counts: Counted) -> str:
     said = "The prior is the belief before the query is looked at: each class's share of the rows."
-    return f"{said} Prior smoothing adds {exact(counts.added)} to each class." if counts.added else said
+    return f"{said} Prior smoothing adds {exact(counts.added)} to each count." if counts.added else said
 
 
 def _counts(working: Working, term: Term, counts: Counted) -> str:
@@ -94,9 +94,7 @@ def _counts(working: Working, term: Term, counts: Counted) -> str:
     shares = _and(
         [share(of) for of in (range(len(classes)) if few else (term.log.argmax(), term.log.argmin()))]
     )
-    value = _quoted(value_of(term))
-    subject = f"{shorten(term.column, 40)} is {value} in" if term.kind == "category" else f"{value} is"
-    said = f"{subject}{' in' * (term.kind == 'text' and noun == 'rows')} {shares}."
+    said = f"{_quoted(value_of(term))} {'occurs in' if noun == 'rows' else 'makes up'} {shares}."
     if counts.times > 1:
         said += f" The query has it {counts.times} times, so it counts {counts.times} times."
     return said + _smoothing(term, counts, noun)
@@ -194,5 +192,5 @@ def _decision(working: Working) -> str:
     )
     if len(explanation.winners) > 1:
         said += " It is a tie, which goes to the first class."
-    factor = " The adjustment factor, likelihood / total, is how much the query changed the prior."
+    factor = " Below, it is the prior times an adjustment factor: above 1, the query spoke for the class."
     return said if working.logistic else said + factor

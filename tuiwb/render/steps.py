@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from tuiwb.core.explanation import NO_VALUE, Explanation, Skipped, Term
+import numpy as np
+
+from tuiwb.core.explanation import NO_VALUE, Absent, Explanation, Given, Skipped, Term
 from tuiwb.core.table import Table
 from tuiwb.render import formulas
 
@@ -24,6 +26,7 @@ class Working:
     logs: bool = False
     table: Table | None = None  # the data, if steps are to name the rows behind their counts
     ascii: bool = False
+    seen: int | None = None  # in practice, the position of the last step whose result may be shown
 
     @property
     def logistic(self) -> bool:
@@ -61,6 +64,35 @@ class Working:
     def position(self, step: int) -> int:
         """A step's number as one that exists: -1, or any past the end, is the last."""
         return step if 0 <= step < len(self.steps) else len(self.steps) - 1
+
+    def hides(self, position: int) -> bool:
+        """Whether a step has a result that the learner has yet to try or to ask for."""
+        step = self.steps[position]
+        if self.seen is None or position <= self.seen or not self.explanation.winners:
+            return False
+        if step.kind != "term":
+            return step.kind in ("total", "posterior")
+        return not isinstance(self.term(step).operands, Skipped | Given | Absent) and not (
+            self.logistic and step.term == 0
+        )
+
+    @property
+    def hides_products(self) -> bool:
+        return self.hides(len(self.steps) - 3)
+
+    @property
+    def hides_beliefs(self) -> bool:
+        return self.hides(len(self.steps) - 2)
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """The classes, the likeliest first unless that would give the answer away."""
+        scores = self.explanation.log_joint
+        return list(range(len(scores))) if self.hides_beliefs else np.argsort(-scores, kind="stable").tolist()
+
+    @property
+    def sum_name(self) -> str:
+        return "score" if self.logistic else "sum" if self.logs else "product"
 
     def term(self, step: Step) -> Term:
         return self.explanation.terms[step.term]

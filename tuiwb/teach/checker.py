@@ -75,14 +75,18 @@ def check_figure(
         rounded = _value(figure, route.explanation)
         if answer.digits >= LEAST_DIGITS and answer.agrees(rounded) and _is_close(rounded, value):
             return verdict(True, message=f"Right, with {route.how}. Without rounding, {truth}")
-    truth = f" The right answer: {truth}" if tell else ""
+    truth = f" In fact {truth}" if tell else ""
     if answer.rounds(value):
-        return verdict(False, message=f"{answer.text} has too few digits to mark. Give two or more.")
+        return verdict(
+            False, message=f"{answer.text} has too few digits to be marked right. Give two or more."
+        )
     if not (found := _search(scene, results, figure, answer)):
         return verdict(False, message=_unexplained(answer, figure) + truth)
     causes = (cause for each in found for cause in (*each.route.causes, *(each.report or ())[:1]))
     step = _first_step(right, found[0])
-    message = _explained(answer, found, Working(right), step) + truth * (not _only_unfinished(found[0]))
+    message = _explained(answer, found, "" if figure.one_step else _where(right, step)) + truth * (
+        not _only_unfinished(found[0])
+    )
     return verdict(False, causes=tuple(dict.fromkeys(map(str, causes))), message=message, step=step + 1)
 
 
@@ -135,7 +139,7 @@ def _stories(scene: Scene, results: Results, figure: Figure) -> Iterator[tuple[i
             yield from told([_then(route, each) for each in by_hand], ways)
 
     yield LEAST_DIGITS, told([Route(right)], reports)
-    yield LEAST_DIGITS, told([*conventions, *own], [None])
+    yield LEAST_DIGITS, told([*own, *conventions] if figure.one_step else [*conventions, *own], [None])
     yield LEAST_DIGITS, rounded([Route(right)], unfinished)
     yield 3, told(conventions, reports)
     yield 3, told(own, unfinished[:1])
@@ -188,14 +192,22 @@ def _how(suspect: _Suspect) -> str:
     return " and ".join(filter(None, (suspect.route.how, suspect.report and suspect.report.how)))
 
 
-def _explained(answer: Answer, found: Sequence[_Suspect], working: Working, step: int) -> str:
+def _where(right: Explanation, step: int) -> str:
+    working = Working(right)
+    return f"step {step + 1} ({shorten(working.title(working.steps[step]), 40)})"
+
+
+def _explained(answer: Answer, found: Sequence[_Suspect], where: str) -> str:
     first = found[0]
-    where = f"step {step + 1} ({shorten(working.title(working.steps[step]), 40)})"
     if first.report and _only_unfinished(first):
         return f"{answer.text} is right so far: {first.report.cure} That is {where}."
     cure = first.route.cure if first.route.causes or not first.report else first.report.cure
-    said = f"{answer.text} is what comes out with {_how(first)}. It first goes astray at {where}. {cure}"
-    if others := list(dict.fromkeys(map(_how, found)))[1:_MOST_NAMED]:
+    if not where:
+        return f"{answer.text} is what comes out with {_how(first)}. {cure}"
+    said = f"{answer.text} is what comes out with {_how(first)}. The difference starts at {where}. {cure}"
+    # Conventions often agree, and one of them is enough to name.
+    distinct = [each for each in found[1:] if not set(each.route.causes) & set(CONVENTIONS)]
+    if others := list(dict.fromkeys(map(_how, [first, *distinct])))[1:_MOST_NAMED]:
         said += f" It also comes out with {', or with '.join(others)}."
     return said + " With only two digits, this may be chance." * (answer.digits == LEAST_DIGITS)
 

@@ -33,6 +33,7 @@ class Figure(NamedTuple):
     as_log: bool = False  # the logarithm itself is asked for
     probability: bool = False
     misreports: tuple[Misreport, ...] = ()
+    one_step: bool = False  # so a slip can be nowhere else
 
 
 def same_term(explanation: Explanation, term: Term, at: int) -> Term | None:
@@ -95,7 +96,9 @@ def factor(right: Explanation, at: int, of: int, as_log: bool) -> Figure:
         return float(twin.log[of]) if twin and (twin.log.any() or explanation is right) else math.nan
 
     name = f"the {'term' if as_log else 'factor'} of {_quoted(right, of)}"
-    return Figure(name, partial(read, of), as_log, misreports=tuple(_swapped(right, of, read, as_log, at)))
+    return Figure(
+        name, partial(read, of), as_log, False, tuple(_swapped(right, of, read, as_log, at)), one_step=True
+    )
 
 
 def product(right: Explanation, of: int, as_log: bool) -> Figure:

@@ -8,7 +8,9 @@ from tuiwb.core.errors import InputError
 from tuiwb.core.settings import Convention, ModelName, Variance, WordModel, parse_share, settings_for
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.options import Query
+from tuiwb.render.conventions import FOLLOWED_BY
 from tuiwb.render.numbers import exact
+from tuiwb.scene.scene import Scene
 from tuiwb.tui.dialogs import Choice, Choose, Field, Form, ask, parse_number
 
 if TYPE_CHECKING:
@@ -16,16 +18,25 @@ if TYPE_CHECKING:
 
 _CONVENTIONS: dict[Convention, str] = {
     "default": "smoothing 1, variance over n",
-    "textbook": "no smoothing, variance over n-1: Mitchell, Witten, Zhou",
-    "laplace": "smoothing 1, of the prior too: Li Hang, Weka",
-    "harrington": "set of words, +2 below the line: Machine Learning in Action",
-    "sklearn": "scikit-learn's defaults",
+    "textbook": "no smoothing, variance over n-1",
+    "laplace": "smoothing 1, of the prior too",
+    "harrington": "set of words, +2 below the line",
+    "sklearn": "padded variances, no one-letter words",
 }
+
+
+def pose(workbench: "Workbench", scene: Scene) -> None:
+    """Show another problem. In practice it starts from the beginning, so that none of it is given away."""
+    workbench.show(scene.but(step=0) if scene.practice else scene)
 
 
 def choose_convention(workbench: "Workbench") -> Choose:
     def choice(name: Convention) -> Choice:
-        return Choice(name, _CONVENTIONS[name], lambda: workbench.show(workbench.wanted.under(name)))
+        return Choice(
+            name,
+            f"{_CONVENTIONS[name]}: {FOLLOWED_BY[name]}",
+            lambda: pose(workbench, workbench.wanted.under(name)),
+        )
 
     return Choose(
         "Follow a convention", list(map(choice, _CONVENTIONS)), workbench.wanted.settings.convention
@@ -69,7 +80,7 @@ def settings_form(workbench: "Workbench", classes: Sequence[str]) -> Form:
             ),
         )
         given_priors(settings, tuple(classes))
-        workbench.show(workbench.wanted.but(settings=settings))
+        pose(workbench, workbench.wanted.but(settings=settings))
 
     return Form("The model's settings", fields, submit)
 
@@ -96,7 +107,7 @@ def query_form(workbench: "Workbench", data: Dataset, query: Query, column: str 
             values=tuple((name, value) for name, value in zip(table.columns, values, strict=True) if value)
         )
         data.query(typed)
-        workbench.show(workbench.wanted.but(query=typed))
+        pose(workbench, workbench.wanted.but(query=typed))
 
     names = list(table.columns)
     return Form(
@@ -110,6 +121,6 @@ def row_form(workbench: "Workbench", data: Dataset) -> Form:
             raise InputError(f'"{text}" is not a row number.')
         query = Query(row=int(digits[:18]))
         data.query(query)
-        workbench.show(workbench.wanted.but(query=query))
+        pose(workbench, workbench.wanted.but(query=query))
 
     return ask("Explain which row?", submit, hint=f"From 1 to {len(data.table):,}.")
