@@ -1,13 +1,17 @@
 """The commands that test a model, save it and use it, and the one that makes up data for it."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from tuiwb.cli.app import command
 from tuiwb.cli.options import Data, ModelOptions, ReadingOptions, Seed
 from tuiwb.cli.output import OutputOptions, erase_progress
+from tuiwb.core.errors import InputError
+from tuiwb.data.writing import as_csv, check_output, write_file
+from tuiwb.render.terminal import printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -52,6 +56,63 @@ def evaluate(
 
 
 @command
+def fit(
+    data: Data,
+    file: Annotated[Path, Option("--output", "-o", metavar="MODEL.json", help="Where to save the model.")],
+    *,
+    reading: ReadingOptions,
+    settings: ModelOptions,
+    output: OutputOptions,
+) -> None:
+    """Train on all the rows, and save the model."""
+    from tuiwb.core import models
+    from tuiwb.data.dataset import open_data
+    from tuiwb.data.fitted import Fitted
+    from tuiwb.data.saving import save
+    from tuiwb.render.predictions import saved_json, saved_report
+
+    check_output(file, inputs=[data])
+    dataset = open_data(data, reading)
+    model = models.fit(dataset.table, settings)
+    save(Fitted(model, model.classes, dataset.schema), file)
+    output.show(
+        lambda: saved_report(model, dataset, str(file)), lambda: saved_json(model, dataset, str(file))
+    )
+
+
+@command
+def predict(
+    model: Annotated[Path, Argument(metavar="MODEL.json", help="A model that `fit` saved.")],
+    data: Data,
+    file: CsvFile = None,
+    *,
+    reading: ReadingOptions,
+    output: OutputOptions,
+) -> None:
+    """Write the rows as CSV, each with its prediction and a probability per class."""
+    from tuiwb.data.dataset import open_with
+    from tuiwb.data.saving import load
+    from tuiwb.render.predictions import Predictions
+
+    if reading.target or reading.ignore or reading.kinds or reading.weight or reading.keep_case:
+        raise InputError(
+            "The model already says what each column is. --target, --ignore, --kind, --weight and "
+            "--keep-case belong to `fit`."
+        )
+    if file:
+        check_output(file, inputs=[model, data])
+    fitted = load(model)
+    result = Predictions(fitted.model, open_with(fitted.file_schema, data, reading))
+    if file or not output.json:
+        _write_csv(result.frame(), file)
+    if file or output.json:
+        output.show(lambda: result.report(str(file)), result.as_json)
+    else:  # standard output holds the table alone
+        for note in result.notes:
+            print(f"Note: {printable(note)}", file=sys.stderr)
+
+
+@command
 def generate(
     rows: Annotated[int, Option(metavar="N", help="From the number of classes to 10,000,000.")] = 300,
     columns: Annotated[int, Option(metavar="N", help="Number columns, from 1 to 4,999.")] = 2,
@@ -64,7 +125,6 @@ def generate(
 ) -> None:
     """Write Gaussian clusters as CSV."""
     from tuiwb.data.generate import generate as clusters
-    from tuiwb.data.writing import check_output
 
     if file:
         check_output(file)
@@ -72,10 +132,9 @@ def generate(
 
 
 def _write_csv(frame: "pl.DataFrame", file: Path | None) -> None:
-    from tuiwb.data.writing import as_csv, write_file
-
     if file:
         write_file(file, as_csv(frame))
     else:
         erase_progress()
-        print(as_csv(frame), end="")
+        text = as_csv(frame)
+        print("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text, end="")

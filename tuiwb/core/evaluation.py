@@ -14,7 +14,7 @@ from tuiwb.core.bayes import Bayes, Counts, count
 from tuiwb.core.decision import decide
 from tuiwb.core.errors import counted, listing
 from tuiwb.core.explanation import Explanation
-from tuiwb.core.gaps import skipped_in
+from tuiwb.core.gaps import skipped_in, unanswered
 from tuiwb.core.models import Model
 from tuiwb.core.progress import report, watching
 from tuiwb.core.settings import Settings
@@ -125,11 +125,7 @@ class Evaluation:
             yield f"The model that was tested on {self._named(np.flatnonzero(unlearnt))} had no row of it."
 
     def _on_models(self) -> Iterator[str]:
-        if unanswered := np.count_nonzero(self.predicted == MISSING):
-            yield (
-                f"For {counted(int(unanswered), 'row')} every class got probability zero. No answer counts "
-                "as wrong; any smoothing above 0 cures it."
-            )
+        yield from (f"{note} No answer counts as wrong." for note in unanswered(self.predicted))
         if ruled_out := np.count_nonzero(np.isinf(self.log_true)):
             rows = counted(int(ruled_out), "row")
             yield f"The log loss is infinite, because the real class of {rows} got probability zero."

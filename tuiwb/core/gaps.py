@@ -31,8 +31,8 @@ class _Column(NamedTuple):
         return np.array([value not in known for value in self.values], dtype=bool)
 
 
-def skipped_by(model: Model, table: Table) -> list[str]:
-    """Notes on the values that gave a model no evidence about a table's rows."""
+def known_values(model: Model) -> dict[str, set[str]]:
+    """For each category or text column, the values that a model saw in training."""
     if isinstance(model, Bayes):
         tallies = {each.name: each.frequencies.tally for each in model.categories}
         tallies |= {each.name: each.frequencies.tally for each in model.texts}
@@ -41,6 +41,12 @@ def skipped_by(model: Model, table: Table) -> list[str]:
         known = {name: set(values) for name, values in model.features.values.items()}
         for name, value in model.features.baselines.items():
             known[name].add(value)
+    return known
+
+
+def skipped_by(model: Model, table: Table) -> list[str]:
+    """Notes on the values that gave a model no evidence about a table's rows."""
+    known = known_values(model)
     return list(_notes(table, model.settings, lambda name, column: column.outside(known[name])))
 
 
@@ -60,6 +66,16 @@ def skipped_in(split: Split, settings: Settings) -> list[str]:
 
     tested = split.tested(0) if len(split) == 1 else split.learnt
     return list(_notes(tested, settings, unseen))
+
+
+def unanswered(predicted: Ints) -> list[str]:
+    """A note on the rows that got no prediction, if any did."""
+    if not (rows := int(np.count_nonzero(predicted == MISSING))):
+        return []
+    return [
+        f"For {counted(rows, 'row')} every class got probability zero, so there is no answer. "
+        "Any smoothing above 0 cures this."
+    ]
 
 
 def _column(table: Table, name: str, settings: Settings) -> _Column:

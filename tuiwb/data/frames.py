@@ -1,0 +1,232 @@
+"""Arrays, frames, records and lists of documents as tables. Values are taken as given: nothing is guessed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from tuiwb.core.blocks import in_blocks
+from tuiwb.core.errors import InputError, counted, listing, shorten, unknown
+from tuiwb.core.settings import LARGEST, Kind
+from tuiwb.core.table import Floats, Table
+from tuiwb.data import series
+from tuiwb.data.limits import CLASSES
+from tuiwb.data.schema import Schema
+from tuiwb.data.series import Series, is_from
+
+Kinds = Kind | Mapping[Any, Kind] | None
+
+DOCUMENTS = "text"  # the name of the one column that a list of strings is
+
+
+class Frame(NamedTuple):
+    """Any input, as columns with names."""
+
+    rows: int
+    own_names: dict[str, Any]  # for each column, what `source` knows it by
+    source: Any  # a two-dimensional array, a pandas or polars frame, or a dict of columns
+    named: bool = True
+    partial: bool = False  # records: a column that none of them has is missing
+
+    def column(self, name: str) -> Series:
+        if name not in self.own_names:
+            return [None] * self.rows
+        own = self.own_names[name]
+        return self.source[:, own] if isinstance(self.source, np.ndarray) else self.source[own]
+
+    def plain(self) -> set[str]:
+        """The columns whose type is one of numbers."""
+        if isinstance(self.source, np.ndarray):
+            return set(self.own_names if series.holds_plain_numbers(self.source.dtype) else ())
+        types = dict(zip(_keys(self.source), getattr(self.source, "dtypes", ()), strict=False))
+        return {
+            name
+            for name, own in self.own_names.items()
+            if own in types and series.holds_plain_numbers(types[own])
+        }
+
+    def block(self, names: Sequence[str]) -> Floats:
+        """Plain columns as rows x columns, without a copy if they stand so already."""
+        own = [self.own_names[name] for name in names]
+        if isinstance(self.source, np.ndarray):
+            whole = own == list(range(self.source.shape[1]))
+            return (self.source if whole else self.source[:, own]).astype(np.float64, copy=False)
+        chosen = self.source if own == _keys(self.source) else self.source[own]
+        if is_from("pandas", chosen, "DataFrame"):
+            return np.asarray(chosen.to_numpy(np.float64, na_value=np.nan))
+        return np.asarray(chosen.cast(float).to_numpy())
+
+
+def _keys(source: Any) -> list[Any]:
+    return list(getattr(source, "columns", source))
+
+
+def _by_position(count: int) -> list[str]:
+    return [f"x{at + 1}" for at in range(count)]
+
+
+def frame_of(given: Any) -> Frame:
+    if is_from("pandas", given, "DataFrame") or is_from("polars", given, "DataFrame"):
+        return Frame(len(given), _named(given.columns), given)
+    if isinstance(given, Mapping):
+        lengths = {len(_one_dimension(column, f'The column "{name}"')) for name, column in given.items()}
+        if len(lengths) > 1:
+            raise InputError(f"The columns differ in length: {listing(sorted(lengths))}.")
+        return Frame(max(lengths, default=0), _named(given), given)
+    if hasattr(given, "toarray"):
+        raise InputError("X is a sparse matrix. Give the documents or categories themselves, or X.toarray().")
+    if isinstance(given, str | bytes) or not hasattr(given, "__len__") or getattr(given, "ndim", 1) == 0:
+        raise InputError(
+            f"X must be an array, a frame, or a list of rows or documents, not {shorten(repr(given), 40)}. "
+            "Put a single document in a list, and open a file with load()."
+        )
+    first = next((each for each in given if isinstance(each, Iterable) or not series.is_missing(each)), "")
+    if isinstance(first, str):
+        return Frame(len(given), {DOCUMENTS: 0}, {0: given}, named=False)
+    return _records(given) if isinstance(first, Mapping) else _rows(given)
+
+
+def _named(keys: Iterable[Any]) -> dict[str, Any]:
+    names: dict[str, Any] = {}
+    for key in keys:
+        if str(key) in names:
+            raise InputError(f'Two columns are called "{shorten(str(key))}". Give each its own name.')
+        names[str(key)] = key
+    return names
+
+
+def _records(given: Sequence[Mapping[Any, Any]]) -> Frame:
+    if not all(isinstance(record, Mapping) for record in given):
+        raise InputError("Some rows of X are dicts and some are not.")
+    keys = dict.fromkeys(key for record in given for key in record)
+    columns = {key: [record.get(key) for record in given] for key in keys}
+    return Frame(len(given), _named(keys), columns, partial=True)
+
+
+def _rows(given: Any) -> Frame:
+    try:
+        array = np.asarray(given.astype(float).filled(np.nan) if hasattr(given, "filled") else given)
+    except ValueError:
+        raise InputError("The rows of X differ in length.") from None
+    if array.dtype.kind == "U" and isinstance(given, Sequence):  # NumPy would make text of the numbers too
+        array = np.array(given, dtype=object)
+    if array.ndim != 2:
+        cure = " Use X.reshape(-1, 1) for one column, or [row] for one row." if array.ndim == 1 else ""
+        raise InputError(f"X must be rows by columns, but its shape is {array.shape}.{cure}")
+    if array.dtype.kind == "c":
+        raise InputError("X holds complex numbers. Give their parts as separate columns.")
+    width = array.shape[1]
+    return Frame(len(array), dict(zip(_by_position(width), range(width), strict=True)), array, named=False)
+
+
+def kinds_of(frame: Frame, asked: Kinds = None) -> dict[str, Kind]:
+    """Each column's kind, by its type unless it is asked for: all at once, or by name."""
+    if not frame.own_names:
+        raise InputError("X has no columns.")
+    given = dict.fromkeys(frame.own_names, asked) if isinstance(asked, str) else asked or {}
+    kinds: dict[str, Kind] = {str(name): kind for name, kind in given.items()}
+    for name, kind in kinds.items():
+        if name not in frame.own_names:
+            raise unknown("column", name, frame.own_names)
+        if kind not in get_args(Kind):
+            raise unknown("kind", str(kind), get_args(Kind))
+    if not frame.named and DOCUMENTS in frame.own_names:
+        return {DOCUMENTS: kinds.get(DOCUMENTS, "text")}
+    plain = frame.plain()
+    return {
+        name: kinds.get(name) or ("number" if name in plain else series.kind_of(frame.column(name)))
+        for name in frame.own_names
+    }
+
+
+def matched(frame: Frame, columns: Mapping[str, Kind], others: Iterable[str] = ()) -> Frame:
+    """A frame under a fitted model's names: by name where both have names, and otherwise by position."""
+    if frame.partial:
+        known = {*columns, *others}
+        for name in frame.own_names:
+            if name not in known:
+                raise unknown("column", name, columns)
+        return frame
+    absent = [f'"{name}"' for name in columns if name not in frame.own_names]
+    if frame.named and not absent:
+        return frame
+    if frame.named and list(columns) not in ([DOCUMENTS], _by_position(len(columns))):
+        raise InputError(f"X has no column {listing(absent)}, which the model was fitted on.")
+    if not frame.rows and not frame.named:
+        return Frame(0, {}, {}, partial=True)
+    if len(frame.own_names) != len(columns):
+        raise InputError(
+            f"X has {counted(len(frame.own_names), 'column')}, but the model was fitted on {len(columns):,}: "
+            f"{listing(columns)}."
+        )
+    return frame._replace(own_names=dict(zip(columns, frame.own_names.values(), strict=True)))
+
+
+def table_of(frame: Frame, columns: Mapping[str, Kind], schema: Schema | None = None) -> Table:
+    """The table of some columns. With a schema, strings are read as the training file's cells were."""
+    read = schema.by_name if schema else {}
+    amounts, categories, texts = (
+        [name for name in columns if columns[name] == kind] for kind in get_args(Kind)
+    )
+    if amounts and frame.plain().issuperset(amounts):
+        numbers = frame.block(amounts)
+    else:
+        numbers = np.empty((frame.rows, len(amounts)), order="F")
+        for at, name in enumerate(amounts):
+            numbers[:, at] = series.numbers(frame.column(name), name, read[name].number if read else float)
+    codes = np.empty((frame.rows, len(categories)), np.int32, order="F")
+    levels = []
+    for at, name in enumerate(categories):
+        values, codes[:, at] = series.coded(frame.column(name), name, read[name].value if read else None)
+        levels.append(tuple(values))
+    documents = tuple(series.documents(frame.column(name), name) for name in texts)
+    return Table(columns, numbers, codes, tuple(levels), documents)
+
+
+def labelled(table: Table, y: Any, target: str, schema: Schema | None = None) -> tuple[Table, dict[str, Any]]:
+    """A table with labels, and the value that each class was given as."""
+    if y is None:
+        raise InputError("y is missing. Give each row's class, or the name of the column that holds it.")
+    spelling = schema.by_name[target].value if schema else None
+    values, codes = series.coded(_per_row(y, "y", len(table)), "y", spelling)
+    if len(values) > CLASSES:
+        raise InputError(f"y has {len(values):,} different values, and the limit is {CLASSES:,} classes.")
+    return replace(table, target=target, classes=tuple(values), labels=codes), values
+
+
+def weighted(table: Table, weights: Any) -> Table:
+    if weights is None:
+        return table
+    copies = series.numbers(_per_row(weights, "sample_weight", len(table)), "sample_weight")
+    if len(copies) and not 0 <= copies.min() <= copies.max() <= LARGEST:
+        row = int(np.argmin((copies >= 0) & (copies <= LARGEST)))
+        raise InputError(f"A weight must be from 0 to {LARGEST:g}, but row {row + 1} has {copies[row]}.")
+    return replace(table, weights=copies)
+
+
+def _one_dimension(values: Any, what: str) -> Series:
+    if (shape := np.shape(values) if hasattr(values, "shape") else ())[1:] == (1,):
+        frame = frame_of(values)
+        return frame.column(*frame.own_names)
+    if len(shape) > 1 or isinstance(values, str | Mapping) or not hasattr(values, "__len__"):
+        raise InputError(f"{what} must have one value for each row, as a list, an array or a series.")
+    return values
+
+
+def _per_row(values: Any, what: str, rows: int) -> Series:
+    if len(values := _one_dimension(values, what)) != rows:
+        raise InputError(f"X has {counted(rows, 'row')}, but {what} has {len(values):,}.")
+    return values
+
+
+def refuse_infinity(table: Table) -> None:
+    """A pass over every number, and so left to the caller, who may know that there is no need."""
+
+    def is_spoilt(rows: slice) -> bool:
+        return bool(np.isinf(table.numbers[rows]).any())
+
+    if any(list(in_blocks(is_spoilt, len(table), table.numbers.shape[1], "Checking the numbers"))):
+        row, at = np.argwhere(np.isinf(table.numbers))[0]
+        name = shorten(table.names("number")[at])
+        raise InputError(f'"{name}" is infinite in row {row + 1}. Use NaN for a missing number.')

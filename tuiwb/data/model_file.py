@@ -1,0 +1,162 @@
+"""The layout of a model file, and reading and writing one. docs/model-file.md describes it.
+
+The layout is declared here in full, and shares no type with the code that uses it. Files outlive releases:
+a change to these declarations needs a new VERSION, and a way to read the old.
+"""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tuiwb.core.errors import InputError, shorten
+from tuiwb.data.limits import check_size
+from tuiwb.data.writing import write_file
+
+FORMAT, VERSION = "tuiwb-model", 1
+
+# Wide enough for any fit, and narrow enough that no sum or product of them overflows.
+Count = Annotated[float, Meta(ge=0, le=1e200)]
+Weight = Annotated[float, Meta(ge=-1e100, le=1e100)]
+Size = Annotated[float, Meta(ge=0)]
+
+
+class Stored(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class StoredSettings(Stored):
+    convention: Literal["default", "textbook", "laplace", "harrington", "sklearn"]
+    smoothing: float
+    prior_smoothing: float
+    prior: dict[str, float]
+    variance: Literal["n", "n-1"]
+    words: Literal["counts", "set", "bernoulli"]
+    l2: float
+    word_rule: Literal["letters", "sklearn"]
+    word_slots: Annotated[int, Meta(ge=1, le=10**9)] | None
+    variance_padding: Annotated[float, Meta(ge=0, le=1)] | None
+
+
+class StoredColumn(Stored, omit_defaults=True):
+    """How one column of the training file was read."""
+
+    name: str
+    role: Literal["number", "category", "text", "weight", "ignored", "target"]
+    reason: str = ""
+    thousands: Literal[",", ".", ""] = ","
+    values: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    keep_case: bool = False
+
+
+class NumberCounts(Stored, tag="number", tag_field="kind"):
+    name: str
+    rows: list[Count]
+    mean: list[float | None]  # None where the numbers overflowed a float
+    spread: list[Size | None]
+
+
+class CategoryCounts(Stored, tag="category", tag_field="kind"):
+    name: str
+    counts: dict[str, list[Count]]
+
+
+class TextCounts(Stored, tag="text", tag_field="kind"):
+    name: str
+    documents: list[Count]
+    counts: dict[str, list[Count]]
+
+
+class StoredBayes(Stored, tag="bayes", tag_field="type"):
+    """Every list has a figure for each class."""
+
+    rows: list[Annotated[float, Meta(gt=0, le=1e200)]]
+    columns: list[NumberCounts | CategoryCounts | TextCounts]
+
+
+class NumberWeights(Stored, tag="number", tag_field="kind"):
+    name: str
+    mean: float
+    deviation: Size
+    weights: list[Weight]
+
+
+class CategoryWeights(Stored, tag="category", tag_field="kind"):
+    name: str
+    baseline: str | None
+    weights: dict[str, list[Weight]]
+
+
+class TextWeights(Stored, tag="text", tag_field="kind"):
+    name: str
+    weights: dict[str, list[Weight]]
+
+
+class StoredLogistic(Stored, tag="logistic", tag_field="type"):
+    """Every list has a weight for each class or, with two classes, for the second alone."""
+
+    intercepts: list[Weight]
+    columns: list[NumberWeights | CategoryWeights | TextWeights]
+    notes: list[str]
+
+
+class ModelFile(Stored):
+    format: str
+    version: int
+    target: str
+    classes: Annotated[list[str], Meta(min_length=2)]
+    labels: list[str | int | float | bool]
+    settings: StoredSettings
+    schema: list[StoredColumn] | None
+    model: StoredBayes | StoredLogistic
+
+
+class _Head(Struct):
+    """What every version begins with."""
+
+    format: str
+    version: int
+
+
+def write(stored: ModelFile, path: str | os.PathLike[str]) -> None:
+    try:
+        text = msgspec.json.format(msgspec.json.encode(stored), indent=2)
+    except UnicodeEncodeError:
+        raise InputError("The model cannot be saved: a name in it holds half a Unicode character.") from None
+    # A list of numbers goes on one line. No string holds a raw line break, so none is touched.
+    text = re.sub(rb"\n +(?=[-\d])", b" ", re.sub(rb"\[\n +(?=[-\d])", b"[", text))
+    write_file(path, re.sub(rb"\n(?<=\d\n) +\]", b"]", text) + b"\n")
+
+
+def read(path: str | os.PathLike[str]) -> ModelFile:
+    """A file whose fields all have the right types and ranges."""
+    name = shorten(os.fspath(path), 200)
+    try:
+        place = Path(os.path.expanduser(path))  # noqa: PTH111  (Path's own raises for an unknown user)
+        check_size(place.stat().st_size)
+        text = place.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{name} cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    if f'"{FORMAT}"'.encode() not in text:
+        raise InputError(f"{name} is not a tuiwb model file. Make one with `tuiwb fit DATA -o MODEL.json`.")
+    try:
+        head = msgspec.json.decode(text, type=_Head)
+        if head.format == FORMAT and head.version == VERSION:
+            return msgspec.json.decode(text, type=ModelFile)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise damaged(path, str(error)) from None
+    if head.format != FORMAT or head.version < VERSION:
+        raise damaged(path, "its format or version is not one that tuiwb has written")
+    raise InputError(
+        f"{name} was written by a newer tuiwb: its format is version {head.version}, and this one reads "
+        f"version {VERSION}. Upgrade tuiwb, or fit the model again."
+    )
+
+
+def damaged(path: str | os.PathLike[str], fault: str) -> InputError:
+    name, fault = shorten(os.fspath(path), 200), shorten(fault, 200).rstrip(".")
+    return InputError(f"{name} is damaged: {fault}. Restore it from a copy, or fit the model again.")

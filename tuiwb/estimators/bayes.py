@@ -1,0 +1,172 @@
+"""The public naive Bayes."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self, cast
+
+import numpy as np
+
+from tuiwb.core.bayes import Bayes, Counts, count
+from tuiwb.core.errors import InputError, listing
+from tuiwb.core.settings import Convention, Settings, Variance, WordModel, settings_for
+from tuiwb.core.table import need_two_classes
+from tuiwb.data.fitted import Fitted
+from tuiwb.data.frames import Kinds, refuse_infinity
+from tuiwb.data.schema import Schema
+from tuiwb.data.series import name_of
+from tuiwb.estimators import intake
+from tuiwb.estimators.classifier import Classifier, as_float
+from tuiwb.estimators.intake import Intake
+
+
+class _Learnt(NamedTuple):
+    """The rows seen so far, which need not yet be enough for a model."""
+
+    counts: Counts
+    settings: Settings
+    labels: Mapping[str, Any]
+    schema: Schema | None
+    notes: tuple[str, ...] = ()
+
+    def joined(self, other: "_Learnt") -> "_Learnt":
+        if self.settings != other.settings:
+            raise InputError("Rows that were counted under different parameters cannot be put together.")
+        mine, theirs = self.counts.columns, other.counts.columns
+        if differing := [f'"{name}"' for name in mine | theirs if mine.get(name) != theirs.get(name)]:
+            raise InputError(
+                f"The models differ in {listing(differing)}. Fit both on the same columns, and fix each "
+                "column's kind with kinds=."
+            )
+        if list(mine) != list(theirs):
+            raise InputError("The models have their columns in different orders. Fit both in the same one.")
+        return self._replace(
+            counts=self.counts + other.counts,
+            labels={**other.labels, **self.labels},
+            notes=tuple(dict.fromkeys((*self.notes, *other.notes))),
+        )
+
+    def fitted(self) -> Fitted:
+        need_two_classes(self.counts.target, np.compress(self.counts.sizes > 0, self.counts.classes))
+        model = Bayes(self.counts, self.settings)
+        return Fitted(model, tuple(self.labels[name] for name in model.classes), self.schema)
+
+
+class NaiveBayes(Classifier):
+    """Naive Bayes over any mix of number, category and text columns, with missing cells.
+
+    A parameter that is not given takes the convention's value. By default these are `smoothing=1`,
+    `prior_smoothing=0`, `variance="n"` and `words="counts"`. `prior` maps labels to probabilities. `kinds`
+    overrules the columns' types: one kind for all, or a dict by name.
+
+    >>> model = NaiveBayes().fit([[1], [3], [5], [7]], ["a", "a", "b", "b"])
+    >>> model.predict([[3.5], [6]]).tolist(), model.predict_proba([[3.5]]).round(4).tolist()
+    (['a', 'b'], [[0.8808, 0.1192]])
+    >>> NaiveBayes().fit(["很好吃", "太难吃了"], [True, False]).predict(["好吃"]).tolist()
+    [True]
+    """
+
+    MODEL = "bayes"
+    _learnt: _Learnt | None = None
+
+    def __init__(
+        self,
+        smoothing: float | None = None,
+        *,
+        prior_smoothing: float | None = None,
+        prior: Mapping[Any, float] | None = None,
+        variance: Variance | None = None,
+        words: WordModel | None = None,
+        convention: Convention = "default",
+        kinds: Kinds = None,
+    ) -> None:
+        self.smoothing, self.prior_smoothing, self.prior = smoothing, prior_smoothing, prior
+        self.variance, self.words, self.convention, self.kinds = variance, words, convention, kinds
+
+    @property
+    def settings(self) -> Settings:
+        if not isinstance(prior := {} if self.prior is None else self.prior, Mapping):
+            raise InputError('prior takes a probability for each label, such as {"spam": 0.5}.')
+        return settings_for(
+            self.convention,
+            smoothing=as_float("smoothing", self.smoothing),
+            prior_smoothing=as_float("prior_smoothing", self.prior_smoothing),
+            prior=tuple((name_of(label), as_float("A prior", share or 0)) for label, share in prior.items()),
+            variance=self.variance,
+            words=self.words,
+        )
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from these rows alone. `y` is the labels or the name of their column, unless X is a file."""
+        learnt = self._count(intake.first(X, y, sample_weight, self.kinds))
+        return self._keep(learnt, learnt.fitted())
+
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, classes: Any = None) -> Self:
+        """Learn from more rows, with the same result as one fit on all. The first call fixes the columns.
+
+        A class, category or word may first appear in any chunk, so scikit-learn's `classes` is not needed.
+
+        >>> model = NaiveBayes().partial_fit([[1], [3]], ["a", "a"]).partial_fit([[5], [7]], ["b", "b"])
+        >>> model.predict_proba([[3.5]]).round(4).tolist()
+        [[0.8808, 0.1192]]
+        """
+        if (before := self._learnt) is None:
+            return self._keep(self._count(intake.first(X, y, sample_weight, self.kinds)))
+        if intake.is_file(X):
+            rows = intake.file_like(
+                X, before.schema or self._fitted.file_schema, y, sample_weight, labelled=True
+            )
+        else:
+            known = before.counts.columns, before.counts.target, before.schema
+            rows = intake.labelled_like(X, y, sample_weight, *known)
+        return self._keep(before.joined(self._count(rows)))
+
+    def merge(self, *others: "NaiveBayes") -> Self:
+        """A new model, as if fitted on the rows of this one and the others together.
+
+        >>> left = NaiveBayes().fit(["red red", "blue"], [1, 2])
+        >>> right = NaiveBayes().fit(["green", "blue"], [3, 2])
+        >>> left.merge(right).predict(["green green", "red"]).tolist()
+        [3, 1]
+        """
+        learnt = None
+        for model in (self, *others):
+            if not isinstance(model, NaiveBayes) or model._learnt is None:
+                raise InputError("Only fitted NaiveBayes models can be merged.")
+            learnt = learnt.joined(model._learnt) if learnt else model._learnt
+        return copy.copy(self)._keep(cast(_Learnt, learnt))
+
+    def _count(self, rows: Intake) -> _Learnt:
+        settings = self.settings
+        counts = count(rows.table, settings)
+        # An infinity spoils its class's mean, so only then are the numbers searched for one.
+        if not np.isfinite(counts.numbers.mean).all():
+            refuse_infinity(rows.table)
+        return _Learnt(counts, settings, rows.labels, rows.schema, rows.notes)
+
+    def _keep(self, learnt: _Learnt, fitted: Fitted | None = None) -> Self:
+        self._learnt, self._kept, self._data_notes = learnt, fitted, learnt.notes
+        return self
+
+    @property
+    def _fitted(self) -> Fitted:
+        if self._kept is None and self._learnt:
+            self._kept = self._learnt.fitted()
+        return super()._fitted
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._learnt is not None
+
+    @classmethod
+    def _restored(cls, fitted: Fitted) -> Self:
+        model = cast(Bayes, fitted.model)
+        settings, labels = model.settings, dict(zip(model.classes, fitted.labels, strict=True))
+        restored = cls(
+            settings.smoothing,
+            prior_smoothing=settings.prior_smoothing,
+            prior={labels.get(name, name): share for name, share in settings.prior} or None,
+            variance=settings.variance,
+            words=settings.words,
+            convention=settings.convention,
+            kinds=None if fitted.schema else model.columns,
+        )
+        return restored._keep(_Learnt(model.counts, restored.settings, labels, fitted.schema), fitted)

@@ -1,0 +1,56 @@
+"""Opening a file or a built-in dataset from Python."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Literal, get_args
+
+from tuiwb.core.errors import unknown
+from tuiwb.core.settings import Kind
+from tuiwb.data.options import Reading
+
+if TYPE_CHECKING:
+    from tuiwb.data.dataset import Dataset
+
+Name = str | int  # a column's name, or its position from 1
+
+
+def load(
+    source: str | os.PathLike[str],
+    *,
+    target: Name | None = None,
+    ignore: Name | Iterable[Name] = (),
+    kinds: Mapping[str, Kind] | Mapping[int, Kind] | None = None,
+    weight: Name | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    keep_case: bool = False,
+) -> "Dataset":
+    """Read a file, a folder of text files or a built-in dataset, as the commands do and with their options.
+
+    >>> data = load("penguins", ignore="sex")
+    >>> data.table.target, data.table.classes
+    ('species', ('Adelie', 'Chinstrap', 'Gentoo'))
+    """
+    from tuiwb.data.dataset import open_data
+
+    for kind in (kinds or {}).values():
+        if kind not in get_args(Kind):
+            raise unknown("kind", str(kind), get_args(Kind))
+    if decimal not in (None, ".", ","):
+        raise unknown("decimal sign", str(decimal), ".,")
+    reading = Reading(
+        None if target is None else str(target),
+        tuple(map(str, [ignore] if isinstance(ignore, Name) else ignore)),
+        tuple((str(name), kind) for name, kind in (kinds or {}).items()),
+        None if weight is None else str(weight),
+        encoding,
+        separator,
+        decimal,
+        header,
+        sheet,
+        keep_case,
+    )
+    return open_data(source, reading)

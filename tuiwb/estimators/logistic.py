@@ -1,0 +1,66 @@
+"""The public logistic regression."""
+
+from typing import Any, Self, cast
+
+from tuiwb.core import logistic
+from tuiwb.core.settings import Convention, Settings, settings_for
+from tuiwb.core.table import Floats
+from tuiwb.data.fitted import Fitted
+from tuiwb.data.frames import Kinds, refuse_infinity
+from tuiwb.estimators import intake
+from tuiwb.estimators.classifier import Classifier, as_float
+
+
+class LogisticRegression(Classifier):
+    """Logistic regression for two classes or many, on numbers, categories and text, with missing cells.
+
+    The penalty is `l2` / 2 times the sum of the squared weights. Numbers are standardised for it, so the
+    probabilities do not depend on units; the weights are reported in the data's own.
+
+    >>> model = LogisticRegression(l2=0).fit([[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1])
+    >>> model.intercept_.round(3).tolist(), model.coef_.round(3).tolist()
+    ([-4.249], [[1.214]])
+    """
+
+    MODEL = "logistic"
+
+    def __init__(self, l2: float = 1.0, *, convention: Convention = "default", kinds: Kinds = None) -> None:
+        self.l2, self.convention, self.kinds = l2, convention, kinds
+
+    @property
+    def settings(self) -> Settings:
+        return settings_for(self.convention, model="logistic", l2=as_float("l2", self.l2))
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from these rows. `y` is the labels or the name of their column, unless X is a file."""
+        rows = intake.first(X, y, sample_weight, self.kinds)
+        refuse_infinity(rows.table)
+        model = logistic.fit(rows.table, self.settings)
+        self._kept = Fitted(model, tuple(rows.labels[name] for name in model.classes), rows.schema)
+        self._data_notes = rows.notes
+        return self
+
+    @property
+    def _model(self) -> logistic.Logistic:
+        return cast(logistic.Logistic, self._fitted.model)
+
+    @property
+    def coef_(self) -> Floats:
+        """Classes x features, in the data's own units. With two classes, one row: that of the later."""
+        return self._model.coefficients
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._model.intercepts
+
+    @property
+    def coef_names_(self) -> tuple[str, ...]:
+        """What each column of `coef_` multiplies: the numbers, then categories' values, then words."""
+        return self._model.names
+
+    @classmethod
+    def _restored(cls, fitted: Fitted) -> Self:
+        settings, kinds = fitted.model.settings, None if fitted.schema else fitted.model.columns
+        restored = cls(settings.l2, convention=settings.convention, kinds=kinds)
+        restored._kept = fitted
+        return restored

@@ -1,0 +1,120 @@
+"""What the library hands back: results with plain attributes, which print well and show in a notebook."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tuiwb.core import explanation
+from tuiwb.core.evaluation import Evaluation
+from tuiwb.render.document import Document
+
+T = TypeVar("T")
+
+
+class _Result(ABC):
+    def __init__(self, labels: Iterable[Any]) -> None:
+        self.classes = [label.item() if isinstance(label, np.generic) else label for label in labels]
+
+    def _by_class(self, values: Iterable[T]) -> dict[Any, T]:
+        return dict(zip(self.classes, values, strict=False))
+
+    @abstractmethod
+    def _document(self) -> Document: ...
+
+    def __repr__(self) -> str:
+        from tuiwb.render.terminal import as_text
+
+        return as_text(self._document())
+
+    def _repr_html_(self) -> str:
+        from tuiwb.render.notebook import as_html
+
+        return as_html(self._document())
+
+
+class Explanation(_Result):
+    """How a model reached one answer. Printed, it is the full working.
+
+    >>> from tuiwb import NaiveBayes, load
+    >>> query = {"outlook": "sunny", "temperature": "cool", "humidity": "high", "windy": True}
+    >>> working = NaiveBayes(convention="textbook").fit(load("tennis")).explain(query)
+    >>> working.prediction, round(working.posterior["no"], 3)
+    ('no', 0.795)
+    >>> [term.name for term in working.terms]
+    ['prior', 'outlook', 'temperature', 'humidity', 'windy']
+    """
+
+    def __init__(self, working: explanation.Explanation, labels: Sequence[Any]) -> None:
+        super().__init__(labels)
+        self._working = working
+        self.prediction = self.classes[working.winners[0]] if working.winners else None
+        self.posterior = None if working.posterior is None else self._by_class(working.posterior.tolist())
+        self.log_joint: dict[Any, float] = self._by_class(working.log_joint.tolist())
+        self.terms = working.terms  # each `log` has a value per class, and they add up to `log_joint`
+        self.notes = list(working.notes)
+
+    def _document(self) -> Document:
+        from tuiwb.render.steps import Working
+        from tuiwb.render.working import full_working
+
+        return full_working(Working(self._working))
+
+
+class Scores(_Result):
+    """How a model did on rows that it had not seen. Printed, it is the report of `tuiwb evaluate`."""
+
+    def __init__(
+        self, evaluation: Evaluation, labels: Sequence[Any], name: str, notes: Sequence[str]
+    ) -> None:
+        super().__init__(labels)
+        self._evaluation, self._name, self._data_notes = evaluation, name, notes
+        self.accuracy = evaluation.accuracy
+        self.rows = len(evaluation.split.rows)
+
+    @property
+    def folds(self) -> list[float]:
+        """Each fold's accuracy."""
+        return list(self._evaluation.fold_accuracies.tolist())
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always guessing the commonest class."""
+        return self._evaluation.baseline
+
+    @property
+    def training_accuracy(self) -> float:
+        return self._evaluation.training_accuracy
+
+    @property
+    def log_loss(self) -> float:
+        return self._evaluation.log_loss
+
+    @property
+    def confusion(self) -> dict[Any, dict[Any, float]]:
+        """`confusion[real][predicted]` is a number of rows."""
+        return self._by_class(map(self._by_class, self._evaluation.confusion.tolist()))
+
+    @property
+    def precision(self) -> dict[Any, float | None]:
+        return self._by_class(self._evaluation.precision)
+
+    @property
+    def recall(self) -> dict[Any, float | None]:
+        return self._by_class(self._evaluation.recall)
+
+    @property
+    def tested(self) -> list[list[int]]:
+        """The rows that each fold tested, as positions in X."""
+        split = self._evaluation.split
+        return [split.rows[split.span(fold)].tolist() for fold in range(len(split))]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._data_notes, *self._evaluation.notes]
+
+    def _document(self) -> Document:
+        from tuiwb.render.scores import evaluation_report
+
+        return evaluation_report(self._evaluation, self._name, self._data_notes)
