@@ -7,14 +7,17 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from tuiwb.core.errors import counted, shorten
+from tuiwb.core.settings import Settings
 from tuiwb.core.table import MISSING
+from tuiwb.data.dataset import Dataset
+from tuiwb.data.schema import Column
 from tuiwb.render.cells import Cells, Corner, in_sight, role_name
 from tuiwb.render.document import GAP, Line, Paragraph, Span, Text, class_label, key
 from tuiwb.render.numbers import exact
 from tuiwb.render.origin import origin, origin_line
 from tuiwb.render.profile import profile_page
 from tuiwb.render.scatter import scatter, telling_axes
-from tuiwb.render.terminal import cut, fit, layout, line, spread, width_of
+from tuiwb.render.terminal import cut, fit, layout, line, width_of
 from tuiwb.scene.browse import Browse, DataView
 from tuiwb.scene.listing import Listing, found_rows, list_rows, sorted_rows
 from tuiwb.scene.profile import count_missing, profile
@@ -34,10 +37,24 @@ _EDITING: list[list[Span]] = [  # shown under a table that is short enough to be
 ]
 
 
+class Study(NamedTuple):
+    """Everything that decides the profile beside a view."""
+
+    data: Dataset
+    column: Column
+    settings: Settings
+    width: int
+    height: int
+
+    def lines(self) -> list[Line]:
+        found = profile(self.data, self.column, self.settings)
+        return layout(profile_page(found, self.settings, self.width, self.height), self.width)
+
+
 class Screen(NamedTuple):
     top: list[Line]
     main: list[Line]
-    side: list[Line]
+    side: Study | None
     main_width: int
     corner: Corner
 
@@ -73,7 +90,7 @@ class Browser:
             page = self.results.remember(
                 "origin", (self.data, width), lambda: layout(origin(self.scene, self.data), width)
             )
-            return Screen(top[:1], page, [], width, corner)
+            return Screen(top[:1], page, None, width, corner)
         main_width = self._main_width(width)
         if view == "table":
             main, corner = self._table(main_width, height, corner)
@@ -81,9 +98,11 @@ class Browser:
             main = self._columns(main_width, height)
         else:
             main = self._scatter(main_width, height)
-        column = self.browse.x if view == "scatter" else self.browse.column
-        side = self._profile(column, width - main_width - GUTTER, height) if main_width < width else []
-        return Screen(top, main, side, main_width, corner)
+        column = self.data.schema.by_name[
+            self.browse.x if view == "scatter" and self.browse.x else self.browse.column
+        ]
+        side = Study(self.data, column, self.scene.settings, width - main_width - GUTTER, height)
+        return Screen(top, main, side if main_width < width else None, main_width, corner)
 
     def _main_width(self, width: int) -> int:
         side = max(width * 2 // 5, _LEAST_SIDE) + GUTTER
@@ -110,7 +129,7 @@ class Browser:
         size = f"{counted(len(self.data.table), 'row')}, {counted(len(self.cells.columns), 'column')}"
         edits = len(undoable(self.scene))
         unsaved = [Span(f", {counted(edits, 'edit')}", "warn", pick="view('file')")] if edits else []
-        return spread(views, [Span(size, "dim"), *unsaved], width)
+        return [*views, *fit(line([Span(f" {size}", "dim"), *unsaved]), width - width_of(views), "r")]
 
     def _lead(self, width: int) -> Text:
         """The one thing most worth saying here."""
@@ -175,12 +194,3 @@ class Browser:
             return layout([GAP, Paragraph([why, key("d"), " opens other data, such as iris."])], width)
         what = self.data.table, self.browse.x, self.browse.y, width, height, self.ascii
         return self.results.remember("scatter", what, lambda: layout(scatter(*what), width))
-
-    def _profile(self, name: str, width: int, height: int) -> list[Line]:
-        settings = self.scene.settings
-
-        def work() -> list[Line]:
-            found = profile(self.data, self.cells.columns[self.cells.places[name]], settings)
-            return layout(profile_page(found, settings, width, height), width)
-
-        return self.results.remember("profile", (self.data, name, settings, width, height), work)

@@ -47,7 +47,7 @@ class Cells:
         self.data, self.columns = data, data.schema.columns
         self.places = index(column.name for column in self.columns)
         rows = len(data.table)
-        self._margin = max(len(str(rows)), 3) + 4  # the cursor, the row's number and its class's glyph
+        self._margin = max(len(str(rows)) + 1, 3) + 4  # the cursor, the row's number and its class's glyph
         self._sample = set(np.linspace(0, rows - 1, _SAMPLE, dtype=int).tolist()) if rows else set()
         self._widths: dict[int, int] = {}
 

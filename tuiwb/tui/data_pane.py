@@ -15,6 +15,7 @@ from tuiwb.data.options import Query
 from tuiwb.data.schema import Column, Role
 from tuiwb.render.browsing import GUTTER, VIEWS, Browser, Screen
 from tuiwb.render.cells import Corner
+from tuiwb.render.document import Line
 from tuiwb.render.origin import describe
 from tuiwb.scene import revising
 from tuiwb.scene.browse import AddRow, Browse, CopyColumn, DataView, DropRow, Edit
@@ -23,15 +24,18 @@ from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 from tuiwb.tui import data_forms, data_keys, opening, saving
 from tuiwb.tui.pane import Pane
+from tuiwb.tui.profile_view import ProfileView
 from tuiwb.tui.view import Page, View
 
 _WHEEL = 3  # rows
+_FEW_ROWS = 20_000
 _SPREADS = (0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0)
 
 
 class Shown(NamedTuple):
     browser: Browser
     screen: Screen
+    side: list[Line] | None  # None while it is left for later
     mended: Scene  # without whatever no longer fits the data
     lost: str
 
@@ -39,12 +43,12 @@ class Shown(NamedTuple):
 class DataPane(Pane[Shown]):
     ABOUT = data_keys.ABOUT
     BINDINGS: ClassVar[list[BindingType]] = data_keys.BINDINGS
-    DEFAULT_CSS = "DataPane Horizontal { height: 1fr; } DataPane #side { width: 1fr; overflow-y: auto; }"
+    DEFAULT_CSS = "DataPane Horizontal { height: 1fr; }"
 
     _corner = Corner()  # like any scroll position, it belongs to this window and not to the scene
 
     def compose(self) -> ComposeResult:
-        self._top, self._main, self._side = View(classes="snug"), Page(), View("side")
+        self._top, self._main, self._side = View(classes="snug"), Page(), ProfileView()
         yield self._top
         yield Horizontal(self._main, self._side)
 
@@ -55,15 +59,16 @@ class DataPane(Pane[Shown]):
             "mended", (browser.data, rest), lambda: mended(rest, browser.data, query)
         )
         screen = browser.screen(room.width, room.height, self._corner)
-        return Shown(browser, screen, fitting.but(browse=scene.browse), lost)
+        study, quick = screen.side, len(browser.data.table) <= _FEW_ROWS
+        side = results.remember("profile", study, study.lines) if study and quick else None
+        return Shown(browser, screen, side, fitting.but(browse=scene.browse), lost)
 
     def present(self, scene: Scene, result: Shown) -> None:
         screen, browse = result.screen, result.browser.browse
         self._main.styles.width = screen.main_width + GUTTER if screen.side else "1fr"
-        self._side.display = bool(screen.side)
         self._top.show(screen.top)
         self._main.show(screen.main, place=(scene.data, browse.view))
-        self._side.show(screen.side, place=(scene.data, browse.column, browse.x))
+        self._side.present(screen.side, result.side)
         if self.scene == scene:
             self._corner = screen.corner
             if result.mended != scene:
@@ -134,7 +139,7 @@ class DataPane(Pane[Shown]):
         self._scroll(by * max(self._main.size.height - 4, 1))
 
     def action_more(self, by: int) -> None:
-        self._side.scroll_relative(y=by * (self._side.size.height - 1), animate=False)
+        self._side.scroll_relative(y=by * (self._side.size.height - 1), animate=False, immediate=True)
 
     def _scroll(self, rows: int) -> None:
         self._corner = self._corner._replace(top=max(self._corner.top + rows, 0))

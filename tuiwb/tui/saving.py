@@ -45,6 +45,7 @@ def save_as(workbench: "Workbench", then: Callable[[], object] = lambda: None) -
 
     async def write(path: str, overwrite: bool) -> None:
         scene = workbench.wanted
+        workbench.say("Saving...")
         try:
             data = await asyncio.to_thread(workbench.results.dataset, scene)
             differs = await asyncio.to_thread(save, data, path, overwrite)
