@@ -1,1 +1,60 @@
-"""Commands."""
+"""The commands that mark answers and set exercises."""
+
+from typing import Annotated, Literal
+
+from typer import Option
+
+from tuiwb.cli.app import command
+from tuiwb.cli.explain import no_query
+from tuiwb.cli.options import Data, ModelOptions, QueryOptions, ReadingOptions, Seed, pairs
+from tuiwb.cli.output import OutputOptions
+from tuiwb.scene.scene import Scene
+
+
+@command
+def check(
+    data: Data,
+    *,
+    answer: Annotated[
+        list[str], Option(metavar="CLASS=P", help="Your probability of a class: 0.795, 79.5% or 18/875.")
+    ],
+    query: QueryOptions,
+    reading: ReadingOptions,
+    settings: ModelOptions,
+    output: OutputOptions,
+) -> int:
+    """Mark a hand-worked answer, and name the slip in a wrong one."""
+    answers = pairs("--answer", "CLASS=P", answer, last=True)
+    if query is None:
+        raise no_query("check")
+
+    from tuiwb.scene.results import Results
+    from tuiwb.teach.marking import mark_all, marks_json, marks_report
+
+    scene, results = Scene(data=data, reading=reading, settings=settings, query=query), Results()
+    marks = mark_all(scene, results, answers)
+    output.show(lambda: marks_report(scene, results, marks), lambda: marks_json(scene, results, marks))
+    return 0 if all(each.verdict.correct for each in marks) else 1
+
+
+@command
+def exercise(
+    topic: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="bayes-rule, categories, gaussian, words or ascent. [default: each in turn]"
+        ),
+    ] = None,
+    count: Annotated[int, Option(metavar="N", help="How many exercises.")] = 5,
+    seed: Seed = 0,
+    part: Annotated[
+        Literal["both", "questions", "key"], Option(help="Print the questions, their key, or both.")
+    ] = "both",
+    *,
+    output: OutputOptions,
+) -> None:
+    """Write fresh exercises, with worked keys."""
+    from tuiwb.teach.exercises import exercises, sheet, sheet_json
+
+    chosen = exercises(topic, count, seed)
+    output.show(lambda: sheet(chosen, part, seed), lambda: sheet_json(chosen, part, seed))

@@ -101,7 +101,7 @@ def _differences(own: Explanation, every: Sequence[Outcome], of: int) -> Documen
             rows.append(["" if at else outcome.convention, _described(change), *moved, by])
     if not rows:
         return [Paragraph("They all agree here: no setting in which they differ has a part in this query.")]
-    about = f'From the settings in use, one change at a time, with the probability of "{shorten(own.classes[of], 30)}":'
+    about = f'How the probability of "{shorten(own.classes[of], 30)}" moves, one setting at a time:'
     blocks: list[Block] = [Heading("What makes each difference"), Paragraph(about), Grid([], rows, "lwr")]
     if same := [outcome.convention for outcome in every if not outcome.changes]:
         blocks.append(Paragraph(Span(f"The same answer as the settings in use: {', '.join(same)}.", "dim")))

@@ -45,7 +45,7 @@ def picture(drawn: Picture) -> str:
 
 
 def _page(lines: Sequence[Line], width: int) -> str:
-    marks = []
+    marks: list[str] = []
     for row, spans in enumerate(reversed(lines)):
         column = 0
         for span in spans:
@@ -66,7 +66,7 @@ def _marks(span: Span, column: int, y: int) -> Iterator[str]:
                 yield rf"\ink{{{colour}}}({x + at * cell_len(sign) * _WIDE},{y + 1}){{{escape(sign)}}}"
         else:
             shade = f"{colour}!{_SHADES[sign]}" if sign in _SHADES else colour
-            for box in (each for box in boxes for each in _repeated(box, len(piece[0]))):
+            for box in (each for one in boxes for each in _repeated(one, len(piece[0]))):
                 yield rf"\blot{{{shade}}}({x + box.x:g},{y + box.y:g})({box.width:g},{box.height:g})"
 
 

@@ -15,6 +15,7 @@ from tuiwb.scene.evidence import rows_behind
 
 _FEW_CLASSES = 3
 _FEW_ROWS = 6
+_NEVER_ZERO = "so that none has chance 0."
 
 
 def sentence(working: Working, step: Step) -> str:
@@ -38,13 +39,13 @@ def _group(working: Working) -> str:
     question = f"Which {_quoted(explanation.target)} fits the query best?"
     if not isinstance(prior, Counted | Given):
         return (
-            f"{question} Logistic regression gives each class a score: an intercept, plus a weight times each "
-            "value. The weights were learnt from the rows by climbing the likelihood. Scores then become "
-            "probabilities."
+            f"{question} Logistic regression gives each class a score: an intercept, plus a weight times "
+            "each value. The weights were learnt from the rows by climbing the likelihood. Scores then "
+            "become probabilities."
         )
     return (
-        f"{question} Naive Bayes begins by sorting the {counted(prior.count.sum(), 'row')} into one group per "
-        "class. It then asks, one column or word at a time, how usual the query's value is within each group."
+        f"{question} Naive Bayes begins by sorting the {counted(prior.count.sum(), 'row')} into one group "
+        "per class. It then asks, one column or word at a time, how usual the query's value is in each group."
     )
 
 
@@ -92,7 +93,10 @@ def _counts(working: Working, term: Term, counts: Counted) -> str:
         return f"{counts.count[of]:,.7g} of the {counts.total[of]:,.10g} {_quoted(classes[of])} {noun}{where}"
 
     shares = _and(
-        [share(of) for of in (range(len(classes)) if few else (term.log.argmax(), term.log.argmin()))]
+        [
+            share(of)
+            for of in (range(len(classes)) if few else map(int, (term.log.argmax(), term.log.argmin())))
+        ]
     )
     said = f"{_quoted(value_of(term))} {'occurs in' if noun == 'rows' else 'makes up'} {shares}."
     if counts.times > 1:
@@ -105,11 +109,11 @@ def _smoothing(term: Term, counts: Counted, noun: str) -> str:
         return "" if counts.count.all() else " With no smoothing, a count of 0 makes a whole product 0."
     added, below = exact(counts.added), exact(counts.added * counts.slots)
     if term.kind == "category":
-        return f" Smoothing adds {added} for each of the column's {counts.slots:,} values, so that none has chance 0."
+        return f" Smoothing adds {added} for each of the column's {counts.slots:,} values, {_NEVER_ZERO}"
     if counts.slots == 2:
         why = " (one each for present and absent)" if noun == "rows" else ""
         return f" Smoothing adds {added} above the line and {below} below{why}."
-    return f" Smoothing adds {added} for each of the {counts.slots:,} known words, so that none has chance 0."
+    return f" Smoothing adds {added} for each of the {counts.slots:,} known words, {_NEVER_ZERO}"
 
 
 def _density(working: Working, term: Term, density: Density) -> str:
@@ -137,13 +141,13 @@ def _weighted(working: Working, term: Term, weighted: Weighted) -> str:
         )
     return {
         "number": "The value is multiplied by the weight that the class has for this column.",
-        "category": f"{_quoted(value_of(term))} has a column of its own, which is 1 here: its weight is added.",
-        "text": f"The word's weight is added once for each time that it is counted: here {exact(weighted.x)}.",
+        "category": f"{_quoted(value_of(term))} has its own column, which is 1 here: its weight is added.",
+        "text": f"The word's weight is multiplied by its count in the query: here {exact(weighted.x)}.",
     }[term.kind]
 
 
 def _pull(classes: Sequence[str], log: Floats) -> str:
-    best, second = np.argsort(-log, kind="stable")[:2]
+    best, second = np.argsort(-log, kind="stable")[:2].tolist()
     if log[best] == -math.inf:
         return "This rules out every class."
     if log.min() == -math.inf:
@@ -166,7 +170,7 @@ def _total(working: Working) -> str:
         return "A score can be any number. Raising e to it gives a positive one, and these are added up."
     said = "Each product says how likely it is to meet that class and this query together."
     if working.logs:
-        said = "Raising e to a sum of logarithms gives the product back: how likely that class is with this query."
+        said = "Raising e to a sum gives the product back: how likely that class is together with this query."
     return f"{said} Their sum is the total probability of the query, whatever its class."
 
 
@@ -177,8 +181,8 @@ def _posterior(working: Working) -> str:
         name = "sigmoid of the score" if len(working.explanation.classes) == 2 else "softmax of the scores"
         return f"Dividing by the total gives probabilities that add up to 1. This is the {name}."
     return (
-        "Dividing each product by the total gives probabilities that add up to 1. This is Bayes' rule, and the "
-        "result is the posterior: the belief once the query has been seen."
+        "Dividing each product by the total gives probabilities that add up to 1. This is Bayes' rule, and "
+        "the result is the posterior: the belief once the query has been seen."
     )
 
 

@@ -23,7 +23,7 @@ def step_heading(working: Working, position: int) -> Span:
 def step_screen(
     working: Working, position: int, width: int, height: int, question: Document = (), mark: Document = ()
 ) -> Document:
-    """In practice, `question` stands in for a hidden step's sentence and arithmetic, and `mark` answers a try."""
+    """In practice, `question` stands in for a hidden step's account, and `mark` answers a try at it."""
     step = working.steps[position]
     prompt: list[str | Span] = [" Press ", key("→", "right"), " to begin, or ", key("d"), " for other data."]
     told = Paragraph([step_heading(working, position), sentence(working, step), *prompt * (position == 0)])

@@ -100,7 +100,7 @@ def _is_close(rounded: Decimal, value: Decimal) -> bool:
 
 
 def _search(scene: Scene, results: Results, figure: Figure, answer: Answer) -> list[_Suspect]:
-    """The simplest accounts of an answer. A longer story needs more digits, or some story would always fit."""
+    """The simplest accounts of an answer. A longer story needs more digits, or one would always fit."""
     for least_digits, suspects in _stories(scene, results, figure):
         if answer.digits < least_digits and least_digits > LEAST_DIGITS:
             break
@@ -216,4 +216,5 @@ def _unexplained(answer: Answer, figure: Figure) -> str:
     said = f"{answer.text} is not right, and none of the conventions or usual slips gives it."
     if figure.probability and not 0 <= answer.value <= 1:
         return f"{said} A probability lies from 0 to 1; a percentage needs its % sign."
-    return f"{said} {'More digits may show the slip.' if answer.digits < 4 else 'Check the arithmetic a step at a time.'}"
+    advice = "More digits may show the slip." if answer.digits < 4 else "Check the arithmetic step by step."
+    return f"{said} {advice}"

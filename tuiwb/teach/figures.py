@@ -37,7 +37,7 @@ class Figure(NamedTuple):
 
 
 def same_term(explanation: Explanation, term: Term, at: int) -> Term | None:
-    """A term's twin in another working, where it is at the same place unless the words were split otherwise."""
+    """A term's twin in another working: at the same place, unless the words were split otherwise."""
     likely = (*explanation.terms[at : at + 1], *explanation.terms)
     return next((each for each in likely if (each.column, each.value) == (term.column, term.value)), None)
 

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from tuiwb.core.explanation import Counted, Density, Term, Weighted
 from tuiwb.render.details import per_class
-from tuiwb.render.document import Document, Paragraph, Span, Text, key
+from tuiwb.render.document import Document, Paragraph, Span, key
 from tuiwb.render.numbers import beside, exact, from_log, number
 from tuiwb.render.stepper import step_heading
 from tuiwb.render.steps import Step, Working
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 from tuiwb.teach import figures
-from tuiwb.teach.checker import Verdict, check_figure
+from tuiwb.teach.checker import check_figure
+from tuiwb.teach.marking import Marked
 
 _DENSITY = "exp(-(x-mean)^2/(2×sd^2)) / (sd×sqrt(2 pi))"
 
@@ -23,11 +24,6 @@ class Blank(NamedTuple):
     name: str
     figure: figures.Figure
     given: dict[str, str]  # the values that it is worked out from
-
-
-class Marked(NamedTuple):
-    name: str
-    verdict: Verdict
 
 
 def blanks(working: Working, step: Step) -> list[Blank]:
@@ -107,21 +103,15 @@ def recipe(working: Working, step: Step) -> str:
 def mark(scene: Scene, results: Results, asked: Sequence[Blank], answers: Sequence[str]) -> list[Marked]:
     """A verdict for each blank that was filled in. In practice, it keeps the right figure back."""
     return [
-        Marked(blank.name, check_figure(scene, results, blank.figure, answer, tell=not scene.practice))
+        Marked(
+            blank.name, answer, check_figure(scene, results, blank.figure, answer, tell=not scene.practice)
+        )
         for blank, answer in zip(asked, answers, strict=True)
         if answer
     ]
 
 
-def said(marked: Marked) -> Text:
-    """A verdict after the class that it is about, with a word for it that needs no colour."""
-    return [
-        Span(f"{marked.name}: ", "bold good" if marked.verdict.correct else "bold bad"),
-        marked.verdict.message,
-    ]
-
-
 def feedback(marks: Sequence[Marked]) -> Document:
     """One mistake at a time."""
-    wrong = next((each for each in marks if not each.verdict.correct), None)
-    return [Paragraph(said(wrong) if wrong else Span("Your answer was right.", "bold good"))] if marks else []
+    wrong = [each.said for each in marks if not each.verdict.correct]
+    return wrong[:1] or [Paragraph(Span("Your answer was right.", "bold good"))] * bool(marks)

@@ -7,7 +7,8 @@ from tuiwb.core.errors import InputError
 from tuiwb.render.steps import Step, Working
 from tuiwb.scene.scene import Scene
 from tuiwb.teach.answers import parse_answer
-from tuiwb.teach.practice import Blank, Marked, blanks, mark, recipe, sought
+from tuiwb.teach.marking import Marked
+from tuiwb.teach.practice import Blank, blanks, mark, recipe, sought
 from tuiwb.tui.dialogs import Field, Form
 from tuiwb.tui.errands import errand
 

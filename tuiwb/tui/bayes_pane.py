@@ -20,6 +20,7 @@ from tuiwb.render.working import describe
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import LAST, BayesView, Scene
 from tuiwb.teach import practice
+from tuiwb.teach.marking import Marked
 from tuiwb.tui import forms
 from tuiwb.tui.answering import Progress, answer_form
 from tuiwb.tui.dialogs import Read
@@ -171,14 +172,14 @@ class BayesPane(Pane[Shown]):
         scene, working = self.scene, self.result.working
         position, progress = working.position(scene.step), self.progress.on(scene)
 
-        def tried(answers: list[str], marks: list[practice.Marked]) -> None:
+        def tried(answers: list[str], marks: list[Marked]) -> None:
             right = all(each.verdict.correct for each in marks)
             seen = max(self.progress.on(scene).seen, position if right else -1)
             self.progress = Progress(progress.problem, seen, position, answers, marks)
             self.change(view="steps")
 
-        def checked(_: list[str], marks: list[practice.Marked]) -> None:
-            self.app.push_screen(Read("Your answer", [Paragraph(practice.said(each)) for each in marks]))
+        def checked(_: list[str], marks: list[Marked]) -> None:
+            self.app.push_screen(Read("Your answer", [each.said for each in marks]))
 
         step = working.steps[position] if scene.practice else Step("posterior", 0)
         earlier = progress.answers if scene.practice and progress.tried == position else ()

@@ -1,0 +1,147 @@
+"""Sheets of exercises, and their worked keys."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from tuiwb.core.errors import InputError, unknown
+from tuiwb.core.explanation import Density, Explanation, Skipped
+from tuiwb.core.ground import Graph
+from tuiwb.core.progress import report
+from tuiwb.render import ascent_tables
+from tuiwb.render.details import details
+from tuiwb.render.document import GAP, Block, Document, Heading, Paragraph
+from tuiwb.render.formulas import belief
+from tuiwb.render.ledger import whole_ledger
+from tuiwb.render.numbers import number
+from tuiwb.render.steps import Working
+from tuiwb.render.terminal import as_text
+from tuiwb.scene.ascent import Moment, moment_of
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+from tuiwb.teach.problems import TOPICS, Problem
+
+Part = Literal["both", "questions", "key"]
+
+MOST = 200
+_CLEAR_LEAD, _NEAR_CERTAIN = 0.55, 0.99
+_WIDTH = 80
+
+
+class Exercise(NamedTuple):
+    topic: str
+    scene: Scene
+    question: Document
+    key: Document
+    answers: dict[str, float]  # each class's probability, or each weight
+
+
+def exercises(topic: str | None, count: int, seed: int = 0) -> list[Exercise]:
+    """Different problems on one topic, or on each in turn. A larger count only adds to the end."""
+    if topic is not None and topic not in TOPICS:
+        raise unknown("topic", topic, TOPICS)
+    if not 1 <= count <= MOST:
+        raise InputError(f"A sheet has from 1 to {MOST} exercises, not {count:,}.")
+    sheet: list[Exercise] = []
+    for source in islice(cycle([_fresh(name, seed) for name in ([topic] if topic else TOPICS)]), count):
+        report("Writing exercises", len(sheet) / count)
+        sheet.append(next(source))
+    return sheet
+
+
+def _fresh(topic: str, seed: int) -> Iterator[Exercise]:
+    random, drawn = Random(f"{topic} {seed}"), set()
+    while True:
+        problem, results = TOPICS[topic](random), Results()
+        if problem.scene in drawn:
+            continue
+        drawn.add(problem.scene)
+        if problem.scene.pane == "ascent":
+            yield _climbed(topic, problem, results)
+        elif _is_fair(explanation := results.explanation(problem.scene)):
+            yield _classified(topic, problem, Working(explanation))
+
+
+def _is_fair(explanation: Explanation) -> bool:
+    """No tie or near tie, nothing ruled out or skipped, and every factor has a say."""
+    telling = all(
+        not isinstance(term.operands, Skipped) and abs(term.log[0] - term.log[1]) > 1e-9
+        for term in explanation.terms[1:]
+    )
+    return telling and _CLEAR_LEAD <= explanation.beliefs[-1].max() <= _NEAR_CERTAIN
+
+
+def _classified(topic: str, problem: Problem, working: Working) -> Exercise:
+    explanation = working.explanation
+    key: list[Block] = [*problem.start]
+    for step in working.steps:
+        if step.kind == "term" and isinstance(working.term(step).operands, Density):
+            key += [
+                Paragraph(f"The densities at {working.title(step)}:"),
+                *details(working, step, _WIDTH),
+                GAP,
+            ]
+    key += [Paragraph("The prior and the likelihoods, multiplied:"), whole_ledger(working), GAP]
+    key += [Paragraph("Each product, divided by their total:"), *details(working, working.steps[-2], _WIDTH)]
+    share = belief(explanation, -1, explanation.winners[0])
+    key.append(Paragraph(f'The prediction is "{explanation.prediction}", at {share}.'))
+    answers = dict(zip(explanation.classes, explanation.beliefs[-1].tolist(), strict=True))
+    return Exercise(topic, problem.scene, problem.question, key, answers)
+
+
+def _climbed(topic: str, problem: Problem, results: Results) -> Exercise:
+    scene, key = problem.scene, list[Block]()
+    for step in range(scene.climb.step):
+        key += _update(moment_of(scene.but(climb=replace(scene.climb, step=step)), results))
+    end = moment_of(scene, results)
+    answers = dict(zip(end.run.ground.names, end.step.weights.tolist(), strict=True))
+    key.append(Paragraph(f"The answer: {', '.join(f'{name} = {number(x)}' for name, x in answers.items())}."))
+    return Exercise(topic, scene, problem.question, key, answers)
+
+
+def _update(moment: Moment) -> Document:
+    ground = moment.run.ground
+    update = ascent_tables.update(moment, range(len(ground.names)), _WIDTH)
+    if isinstance(ground, Graph):
+        return [ascent_tables.slope(moment, ground), update, GAP]
+    rows = ascent_tables.rows(moment, ground, range(len(ground.table)), -1, _WIDTH)
+    about = "Each row adds y - p, times each of its values, to the gradient. The intercept's value is 1."
+    return [Paragraph(about), rows, GAP, update, GAP]
+
+
+def sheet(chosen: Sequence[Exercise], part: Part, seed: int) -> Document:
+    """The questions, then the key. Both name the seed, so that two printouts can be matched."""
+    topics = ", ".join(dict.fromkeys(each.topic for each in chosen))
+    halves = (
+        ("Exercises", "Exercise", "key", [each.question for each in chosen]),
+        ("Key", "Key to exercise", "questions", [each.key for each in chosen]),
+    )
+    blocks: list[Block] = []
+    for title, each, left_out_by, documents in halves:
+        if part != left_out_by:
+            blocks += [*[GAP] * bool(blocks), Heading(f"{title}: {topics} (seed {seed})")]
+            for at, document in enumerate(documents, start=1):
+                blocks += [GAP, Heading(f"{each} {at}"), *document]
+    return blocks
+
+
+def sheet_json(chosen: Sequence[Exercise], part: Part, seed: int) -> dict[str, object]:
+    def entry(exercise: Exercise) -> dict[str, object]:
+        scene = exercise.scene
+        posed: dict[str, object] = (
+            {"settings": scene.climb.settings, "steps": scene.climb.step}
+            if scene.pane == "ascent"
+            else {"settings": scene.settings, "query": scene.query}
+        )
+        posed |= {"question": as_text(exercise.question), "table": scene.table, "reading": scene.reading}
+        key = {"answers": exercise.answers, "key": as_text(exercise.key)}
+        return {
+            "topic": exercise.topic,
+            **(posed if part != "key" else {}),
+            **(key if part != "questions" else {}),
+        }
+
+    return {"seed": seed, "exercises": list(map(entry, chosen)), "notes": []}
