@@ -85,7 +85,8 @@ def test_a_saved_table_reads_back_the_same(tmp_path, signs):
     table = f'n;cost;note;class\n1,234;-$5;"x, ""y""";{a}\n2,500;20%;好;{b}\n-;$7;好;{b}'
     scene = Scene(data="mine", table=table)
     data = Results().dataset(scene)
-    assert save(data, path := str(tmp_path / suggested_name(scene, data)), False) == ""
+    path = str(tmp_path / suggested_name(scene, data))
+    assert save(data, path, False) == ""
     back = open_data(path).table
     np.testing.assert_array_equal(back.numbers, [[1.234, -5], [2.5, 0.2], [np.nan, 7]])
     assert (back.levels, back.classes) == ((('x, "y"', "好"),), (a, b))

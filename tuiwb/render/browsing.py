@@ -98,9 +98,8 @@ class Browser:
             main = self._columns(main_width, height)
         else:
             main = self._scatter(main_width, height)
-        column = self.data.schema.by_name[
-            self.browse.x if view == "scatter" and self.browse.x else self.browse.column
-        ]
+        name = self.browse.x if view == "scatter" and self.browse.x else self.browse.column
+        column = self.data.schema.by_name[name]
         side = Study(self.data, column, self.scene.settings, width - main_width - GUTTER, height)
         return Screen(top, main, side if main_width < width else None, main_width, corner)
 
@@ -139,6 +138,9 @@ class Browser:
             return [found, f'match "{shorten(browse.search, 24)}". ', key("Esc", "escape"), " lists all."]
         if not self.data.table.target:
             return [Span("Which column holds the classes to predict? ", "warn"), key("t"), " chooses it."]
+        if browse.view == "table" and browse.sort:
+            way, then = ("down", "undoes") if browse.descending else ("up", "reverses")
+            return [f"Sorted by {shorten(browse.sort, 24)}, going {way}. ", key("s"), f" on it {then} that."]
         if browse.view == "scatter" and (clusters := clusters_of(self.scene)):
             spread_is = f"Each class has a spread (standard deviation) of {exact(clusters.spread)}. "
             return [spread_is, key("+"), " ", key("-"), " change it."]

@@ -57,7 +57,7 @@ class Cells:
     def _full_width(self, at: int) -> int:
         if at not in self._widths:
             column = self.columns[at]
-            texts = [f"{column.name[:_LONGEST]} ", role_name(column).text]
+            texts = [column.name[:_LONGEST], role_name(column).text]
             texts += [self.text(row, at) for row in self._sample]
             self._widths[at] = max(width_of(line(text)) for text in texts)
         return self._widths[at]
@@ -111,8 +111,8 @@ class Cells:
         for at, size in widths.items():
             column, space = self.columns[at], Span(" ")
             style = "bold accent" if column.name == browse.column else "bold"
-            arrow = "" if column.name != browse.sort else "↓" if browse.descending else "↑"
-            name = line(Span(arrow + column.name[:_LONGEST], style, pick=f"sort({at})"))
+            style += " underline" if column.name == browse.sort else ""
+            name = line(Span(column.name[:_LONGEST], style, pick=f"sort({at})"))
             kind = role_name(column)._replace(pick=f"kind({at})")
             names += [space, *fit(name, size, _align(column)), space]
             kinds += [space, *fit([kind], size, _align(column)), space]

@@ -46,6 +46,7 @@ class DataPane(Pane[Shown]):
     DEFAULT_CSS = "DataPane Horizontal { height: 1fr; }"
 
     _corner = Corner()  # like any scroll position, it belongs to this window and not to the scene
+    _owed = 0  # rows to move by, once the list that was asked for has arrived
 
     def compose(self) -> ComposeResult:
         self._top, self._main, self._side = View(classes="snug"), Page(), ProfileView()
@@ -74,6 +75,9 @@ class DataPane(Pane[Shown]):
             if result.mended != scene:
                 self.workbench.show(result.mended)
                 self.workbench.say(result.lost, "warn")
+            if owed := self._owed:
+                self._owed = 0
+                self.action_move(owed, 0)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.result is None:
@@ -130,10 +134,12 @@ class DataPane(Pane[Shown]):
 
     def action_move(self, down: int, right: int) -> None:
         browser, browse = self._browser, self._browse
-        if browse.view == "table" and down:
+        if browse.view != "table" or not down:
+            self.action_go(0, browser.cells.places[browse.column] + right + down)
+        elif _listed(browser.scene) == _listed(self.scene):
             self.action_jump(browser.listing.place(browse.row) + down)
         else:
-            self.action_go(0, browser.cells.places[browse.column] + right + down)
+            self._owed += down
 
     def action_page(self, by: int) -> None:
         self._scroll(by * max(self._main.size.height - 4, 1))
