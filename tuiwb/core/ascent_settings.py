@@ -3,8 +3,9 @@
 from typing import Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tuiwb.core.errors import InputError, unknown
+from tuiwb.core.errors import InputError, shorten, unknown
 from tuiwb.core.settings import LARGEST, Convention
 
 Method = Literal["batch", "stochastic", "minibatch", "newton"]
@@ -48,3 +49,32 @@ class AscentSettings(Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError(f"A starting weight must be from {-LARGEST:g} to {LARGEST:g}.")
         if self.seed < 0:
             raise InputError(f"The seed must be 0 or more, not {self.seed}.")
+
+    def settled(self) -> "AscentSettings":
+        """With what the convention decides filled in, and whether to standardise."""
+        book = self.convention == "harrington" and self.polynomial is None
+        counted = self.steps is not None or self.passes is not None
+        batch = book and self.method == "batch"
+        rate = self.rate or (0.001 if batch else None)
+        standardize = not (rate or book) if self.standardize is None else self.standardize
+        return replace(
+            self,
+            rate=rate,
+            steps=500 if batch and not counted else self.steps,
+            start=self.start or ((1.0,) if book else (0.0,)),
+            # Newton's steps are the same in any units, and more exact in these.
+            standardize=standardize or self.method == "newton",
+        )
+
+
+def parse_start(text: str) -> tuple[float, ...]:
+    """
+    >>> parse_start("1, -0.5")
+    (1.0, -0.5)
+    """
+    try:
+        return tuple(map(float, text.split(",")))
+    except ValueError:
+        raise InputError(
+            f'The start is a number, or numbers with commas between, not "{shorten(text)}".'
+        ) from None

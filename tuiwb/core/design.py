@@ -49,7 +49,7 @@ class Design:
         scores = stretched @ self.numbers.T if len(self.shift) else np.zeros((len(weights), len(self)))
         scores += (weights[:, 0] - stretched @ self.shift)[:, None]
         if first_count < self.width:
-            scores += (self.counts @ weights[:, first_count:].T).T
+            scores += np.asarray(self.counts @ weights[:, first_count:].T).T
         return scores
 
     def gather(self, errors: Floats) -> Floats:
@@ -78,7 +78,7 @@ class Design:
 
 
 def count_matrix(rows: Ints, features: Ints, shape: tuple[int, int]) -> Matrix:
-    """How often each pair of a row and a feature is listed. Small or narrow, it is not worth loading scipy."""
+    """How often each pair of a row and a feature is listed. A small one is not worth loading scipy for."""
     height, width = shape
     if height * width <= 2**16 or width <= 8:
         cells = np.bincount(rows * width + features, minlength=height * width)

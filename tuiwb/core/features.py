@@ -37,9 +37,7 @@ class Features:
     def names(self) -> tuple[str, ...]:
         """Each feature's name. A word goes by itself, unless there are other columns."""
         alone = list(self.columns.values()) == ["text"]
-        named = (
-            value if alone else f"{name}={value}" for name in self.values for value in self.values[name]
-        )
+        named = (value if alone else f"{name}={value}" for name in self.values for value in self.values[name])
         return (*self.numbers, *named)
 
     @cached_property

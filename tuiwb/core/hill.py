@@ -21,7 +21,7 @@ def sigmoid(score: Floats) -> Floats:
     >>> sigmoid(np.array([-1000.0, 0.0, 1000.0])).round(9).tolist()
     [0.0, 0.5, 1.0]
     """
-    return 1 / (1 + np.exp(np.minimum(-score, 709)))
+    return np.asarray(1 / (1 + np.exp(np.minimum(-score, 709))))
 
 
 def log_sigmoid(score: Floats) -> Floats:

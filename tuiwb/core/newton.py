@@ -1,6 +1,8 @@
 """Newton's method: fit a parabola to the hill where you stand, and go to its top."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,35 +23,34 @@ class Stride(NamedTuple):
 
     weights: Floats
     move: Floats
-    arrived: bool
 
 
 def newton_steps(hill: Hill) -> Iterator[Stride]:
     """Steps to the top. With many rows, a sample gives the starting point and the curvature."""
     sample = _sample(hill)
     weights = _level_start(hill) if sample is None else last(newton_steps(sample)).weights
+    sampled = sample and _parabola(sample, weights)
     here = hill.survey(weights)
     left = 1.0  # what there was to gain a step ago, as a share of the height
     for _ in range(_MOST_STEPS):
         report("Climbing to the optimum")
-        move = _direction(sample or hill, weights, here.gradient, slack=min(left**0.25, 0.3))
+        move = (sampled or _parabola(hill, weights))(here.gradient, min(left**0.15, 0.2))
         scale = abs(here.height) + hill.total / len(hill.labels)
         before, left = left, float(here.gradient @ move) / 2 / scale
-        if left <= _AT_THE_TOP:
-            yield Stride(weights + move, move, arrived=True)
+        # Where steps are dear, trust this one to shrink what is left as much as the one before did.
+        dear = before < 1 and hill.penalty.any() and (sampled or not is_small(hill))
+        if left <= _AT_THE_TOP or (dear and left * left / before <= _AT_THE_TOP / 100):
+            yield Stride(weights + move, move)
             return
         rate, here = backtrack(hill.survey, weights, here, move, 1.0)
         weights = weights + rate * move
         if rate < 1 or left > before / 10:
-            sample = None  # it has misjudged the hill
-        yield Stride(weights, move, arrived=False)
+            sampled = None  # it has misjudged the hill
+        yield Stride(weights, move)
 
 
 def last(steps: Iterator[Stride]) -> Stride:
-    step = next(steps)
-    for step in steps:  # noqa: B007
-        pass
-    return step
+    return deque(steps, maxlen=1)[0]
 
 
 def backtrack(
@@ -85,14 +86,16 @@ def _principal(curvature: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def is_small(hill: Hill) -> bool:
-    """Whether to form the curvature in full. Without a penalty it is worth more, as nothing else is as sure."""
+    """Whether to form the curvature in full. Without a penalty it takes that to be sure of the top."""
     return hill.size <= (64 if hill.penalty.any() else 600)
 
 
-def _direction(hill: Hill, weights: Floats, gradient: Floats, slack: float) -> Floats:
-    if is_small(hill):
-        return _centred(hill, solve(hill.curvature(weights), gradient))
-    return _conjugate_gradients(hill, weights, gradient, slack)
+def _parabola(hill: Hill, weights: Floats) -> Callable[[Floats, float], Floats]:
+    """The curvature at a point, as a way from a gradient to a move that may leave a share of it unsolved."""
+    if not is_small(hill):
+        return partial(_conjugate_gradients, hill, *hill.bending(weights))
+    curvature = hill.curvature(weights)
+    return lambda gradient, slack: _centred(hill, solve(curvature, gradient))
 
 
 def _centred(hill: Hill, move: Floats) -> Floats:
@@ -100,10 +103,11 @@ def _centred(hill: Hill, move: Floats) -> Floats:
     return move if hill.vectors == 1 else (hill.shaped(move) - hill.shaped(move).mean(axis=0)).ravel()
 
 
-def _conjugate_gradients(hill: Hill, weights: Floats, gradient: Floats, slack: float) -> Floats:
+def _conjugate_gradients(
+    hill: Hill, times: Callable[[Floats], Floats], diagonal: Floats, gradient: Floats, slack: float
+) -> Floats:
     """`solve` for many weights, until only a share `slack` of the gradient is unaccounted for."""
-    times, diagonal = hill.bending(weights)
-    sizes = (MIX * diagonal + hill.penalty).ravel()
+    sizes = (diagonal / 10 + hill.penalty).ravel()  # the whole diagonal would overrate the rare words
     sizes += 1e-12 * diagonal.max() + 1e-300
     move, rest = np.zeros_like(gradient), gradient.copy()
     way = _centred(hill, rest / sizes)
@@ -120,7 +124,7 @@ def _conjugate_gradients(hill: Hill, weights: Floats, gradient: Floats, slack: f
         way = scaled + unsolved / before * way
     return move
 
-MIX=0.01
+
 def _level_start(hill: Hill) -> Floats:
     """The best that intercepts alone can do: each class's share of the rows."""
     logs = np.log(np.bincount(hill.labels, hill.copies, hill.classes))

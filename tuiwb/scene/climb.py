@@ -16,8 +16,10 @@ class Climb(AscentSettings, frozen=True, forbid_unknown_fields=True):
     step: int = 0  # how many steps have been taken; -1, or any step past the end, is the end
     playing: bool = False
     view: View = "update"
-    columns: tuple[str, ...] = ()  # the one or two that the boundary is drawn over; by default the first
-    row: int = 1  # the row at the cursor in the view of rows
+    columns: tuple[
+        str, ...
+    ] = ()  # the one or two that the boundary is drawn over; by default the most telling
+    row: int = 1  # the cursor in the table: a row of the data in the view of rows, otherwise a weight
     kept: tuple[AscentSettings, ...] = ()  # earlier runs, drawn for comparison
 
     def __post_init__(self) -> None:

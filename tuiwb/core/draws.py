@@ -1,0 +1,45 @@
+"""Rows drawn without replacement: each row once a pass, in a fresh random order."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tuiwb.core.design import Matrix
+from tuiwb.core.hill import Hill
+from tuiwb.core.table import Floats, Ints
+
+_CELLS = 2**16  # of the design matrix, written out at a time
+
+
+class Draws:
+    """The rows of any step, which follow from the seed and the step's number alone."""
+
+    def __init__(self, hill: Hill, size: int, seed: int) -> None:
+        self.hill, self.size, self._seed = hill, size, seed
+        self.per_pass = -(-len(hill.labels) // size)
+        self.usual_copies = hill.total / len(hill.labels)
+        self._at_a_time = max(_CELLS // (size * hill.design.width), 16 if size == 1 else 1)
+        self.order = lru_cache(2)(self._order)
+        self._batches = lru_cache(2)(self._write_out)
+
+    def _order(self, pass_: int) -> Ints:
+        return np.random.default_rng([self._seed, pass_]).permutation(len(self.hill.labels))
+
+    def rows(self, step: int) -> Ints:
+        pass_, position = divmod(step, self.per_pass)
+        return self.order(pass_)[position * self.size : (position + 1) * self.size]
+
+    def batch(self, step: int) -> tuple[Matrix, Floats, Floats]:
+        """Of the rows drawn for a step: X, 1 or -1 for y = 1 or 0, and how many rows each counts as."""
+        pass_, position = divmod(step, self.per_pass)
+        chunk, within = divmod(position, self._at_a_time)
+        x, sign, copies = self._batches(pass_, chunk)
+        rows = slice(within * self.size, (within + 1) * self.size)
+        return x[rows], sign[rows], copies[rows]
+
+    def _write_out(self, pass_: int, chunk: int) -> tuple[Matrix, Floats, Floats]:
+        """The rows of several steps at once, since fetching them is dearer than the steps themselves."""
+        length = self._at_a_time * self.size
+        part = self.hill.take(self.order(pass_)[chunk * length : (chunk + 1) * length])
+        x = part.design.dense() if self._at_a_time > 1 else part.design.matrix()
+        return x, part.sign, part.counted(np.ones(len(part.labels)))
