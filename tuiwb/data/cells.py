@@ -62,7 +62,9 @@ class Cells:
 
     def _holding(self, mark: str) -> Iterator[str]:
         yield from self.series.head(10).drop_nulls()  # which nearly always settles it
-        yield from self.series.filter(self.series.str.contains(mark, literal=True)).unique()
+        # Only the pattern of digits and marks matters, and a column has few of those.
+        holding = self.series.filter(self.series.str.contains(mark, literal=True))
+        yield from holding.str.replace_many(list("23456789"), ["1"]).unique()
 
     def numbers(self, thousands: Thousands) -> Floats:
         """Each row's number: NaN where there is none, and infinite where it overflowed."""

@@ -13,7 +13,7 @@ from tuiwb.data.conversion import convert
 from tuiwb.data.header import Expected
 from tuiwb.data.inference import infer
 from tuiwb.data.options import GUESSED, Query, Reading
-from tuiwb.data.schema import Schema
+from tuiwb.data.schema import Column, Schema
 from tuiwb.data.sheet import Sheet, Source, read
 from tuiwb.data.values import key
 
@@ -80,27 +80,31 @@ def open_with(
 ) -> Dataset:
     """A second file, read as the training file was. Its table has its own classes and levels, spelt alike."""
     values = frozenset(key(value) for column in schema.columns for value in column.values)
-    sheet = read(source, reading, Expected(frozenset(map(key, schema.by_name)), values))
-    if reading.decimal:
-        schema = Schema(tuple(replace(column, thousands=reading.thousands) for column in schema.columns))
-    return apply(schema, sheet, need_target)
+    expected = Expected(frozenset(map(key, schema.by_name)), values, list(schema.kinds.values()) == ["text"])
+    return apply(schema, read(source, reading, expected), need_target, reading)
 
 
-def apply(schema: Schema, sheet: Sheet, need_target: bool = False) -> Dataset:
+def apply(schema: Schema, sheet: Sheet, need_target: bool = False, reading: Reading = GUESSED) -> Dataset:
     """Read a sheet with a schema that was made from another."""
     needed = [*schema.kinds, *(column.name for column in schema.having("target") if need_target)]
-    own = (
-        _match_by_name(schema, sheet, needed)
-        if sheet.has_header
-        else _match_by_position(schema, sheet, needed)
-    )
+    own = (_match_by_name if sheet.has_header else _match_by_position)(schema, sheet, needed)
     cells = {name: Cells(sheet.cells.get_column(its_name)) for name, its_name in own.items()}
-    table, faults = convert(schema, cells, sheet.cells.height, training=need_target)
+    formats = Schema(tuple(_formatted(column, sheet, reading) for column in schema.columns))
+    table, faults = convert(formats, cells, sheet.cells.height, training=need_target)
     notes = [*sheet.notes, *faults]
     matched = {*own.values(), *sheet.declared}
     if extra := [name for name in sheet.cells.columns if name not in matched]:
         notes.append(f"Not used, as the training data had no such column: {listing(extra)}.")
     return Dataset(sheet, schema, table, tuple(notes))
+
+
+def _formatted(column: Column, sheet: Sheet, reading: Reading) -> Column:
+    """A column keeps its number format, except that in a workbook, JSON or ARFF a point is decimal."""
+    if column.role in ("number", "weight") and reading.decimal:
+        return replace(column, thousands=reading.thousands)
+    return (
+        replace(column, thousands="") if column.thousands == "." and "separator" not in sheet.how else column
+    )
 
 
 def _match_by_name(schema: Schema, sheet: Sheet, needed: Sequence[str]) -> dict[str, str]:

@@ -15,7 +15,15 @@ from tuiwb.data.values import key
 
 NONE = "\x1f"  # stands for no separator: each line is one cell
 # In the order that settles a tie: a comma may be decimal, and a space is part of any text.
-_SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": NONE}
+_SEPARATORS = {
+    "tab": "\t",
+    "semicolon": ";",
+    "bar": "|",
+    "comma": ",",
+    "wide comma": "，",
+    "space": " ",
+    "none": NONE,
+}
 
 
 class QuoteError(InputError):
@@ -83,8 +91,16 @@ def _given(separator: str) -> str:
 
 
 def _find_separator(lines: Sequence[str], expected: Expected) -> str:
-    if lines and key(lines[0].strip().strip('"')) in expected.names:
+    first = next(filter(str.strip, lines), "")
+    if key(first.strip().strip('"')) in expected.names:
         return NONE
+    if expected.text_alone:
+        # Messages hold any sign, so it takes a known name or class to show that there are columns.
+        known = expected.names | expected.values
+        if not any(
+            key(cell.strip('" ')) in known for line in lines[:5] for cell in re.split(r"[\t;|,]", line)
+        ):
+            return NONE
     # A quote that opens the file and never closes hides every separator, unless quotes are passed over.
     for sample in (lines, [line.replace('"', "") for line in lines]):
         scores = {sign: _fit(sample, sign) for sign in _SEPARATORS.values() if sign != NONE}

@@ -19,6 +19,7 @@ class Expected(NamedTuple):
 
     names: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()
+    text_alone: bool = False  # whether a line may be one message, commas and all
 
 
 @lru_cache(maxsize=1024)
@@ -93,31 +94,42 @@ def is_header(row: Cells, rest: Sequence[Cells], expected: Expected) -> bool:
 
 
 def is_heading(row: Cells, rest: Sequence[Cells]) -> bool:
-    """Whether a row is surely no data, as one of units or of group names is: all words, and none recurs."""
+    """Whether a row is surely no data: it has words above numbers, no numbers, and nothing that recurs."""
     pairs = _pairs(row, rest)
     return (
         len(rest) > 1
         and not any(shape(cell) in ("number", "date") for cell, _ in pairs)
         and any(_misfits(cell, below) for cell, below in pairs)
-        and not any(cell in below or below.shape == "sentence" == shape(cell) for cell, below in pairs)
+        and not any(cell in below for cell, below in pairs)
     )
 
 
+def is_units(row: Cells, rest: Sequence[Cells]) -> bool:
+    """Whether a row under the header says more of the columns. One stray word among data is not enough."""
+    return is_heading(row, rest) and sum(_misfits(*pair) for pair in _pairs(row, rest)) >= min(filled(row), 2)
+
+
 def table_start(rows: Sequence[Cells]) -> int:
-    """How many rows stand above the table: blank ones, titles, comments, and details before a blank row."""
-    full = [row for row in rows if filled(row) > 1]
-    if not full:
+    """How many rows stand above the table: blank ones, titles, and whatever else a clear header follows."""
+    if not (full := [row for row in rows if filled(row) > 1]):
         return 0
     width = Counter(map(len, full)).most_common(1)[0][0]
-    start = widest = 0
-    for at, row in enumerate(rows):
-        if at == start and _is_title(row, width):
-            start += 1
-        elif start < at < start + _LONGEST_PREAMBLE and filled(row) > widest and not any(rows[at - 1]):
-            rest = [other for other in rows[at + 1 :] if any(other)]
-            if len(row) == width and rest and is_header(row, rest, Expected()):
-                return at
-        widest = max(widest, filled(row))
+    start = next(at for at, row in enumerate(rows) if row is full[-1] or not _is_title(row, width))
+    for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(rows))):
+        row, above = rows[at], rows[start:at]
+        if len(row) != width or filled(row) < 2:
+            continue
+        rest = [other for other in rows[at + 1 :] if any(other)]
+        after_blank, most = not any(above[-1]), max(map(filled, above))
+        if after_blank and filled(row) > most and rest and is_header(row, rest, Expected()):
+            return at
+        set_apart = (after_blank and filled(row) >= most) or all(len(other) != width for other in above)
+        if (
+            set_apart
+            and is_heading(row, rest)
+            and not any(shape(other[0]) == "number" for other in above if other)
+        ):
+            return at
     return start
 
 

@@ -88,9 +88,12 @@ class _Guesses:
                 continue
             if each.kind == "number" and each.whole_values != len(classes):
                 continue
-            values, codes = coded(self._spelt(each, "category"), each.cells)
-            if len(values) == len(classes) and _is_one_to_one(labels, codes[known], len(classes)):
-                self._reasons[each.name] = "the target in other words"
+            if _decides(
+                each.cells.coded[1][known][:_RECODED_ROWS], labels[:_RECODED_ROWS]
+            ):  # a quick look first
+                codes = coded(self._spelt(each, "category"), each.cells)[1][known]
+                if MISSING not in codes and _decides(codes, labels) and _decides(labels, codes):
+                    self._reasons[each.name] = "the target in other words"
 
     def _keep_one(self, features: Sequence[Profile]) -> None:
         """The only usable column is never left out."""
@@ -131,10 +134,11 @@ def _given_roles(reading: Reading, names: Sequence[str]) -> dict[str, Role]:
     return roles
 
 
-def _is_one_to_one(labels: Ints, codes: Ints, classes: int) -> bool:
-    code_of_class = np.empty(classes, codes.dtype)
-    code_of_class[labels] = codes
-    return len(set(code_of_class) - {MISSING}) == classes and bool((code_of_class[labels] == codes).all())
+def _decides(these: Ints, those: Ints) -> bool:
+    """Whether rows that agree in these codes always agree in those."""
+    partner = np.empty(these.max() + 2, those.dtype)
+    partner[these] = those
+    return bool((partner[these] == those).all())
 
 
 def _reason_to_leave_out(profile: Profile, rows: int) -> str | None:

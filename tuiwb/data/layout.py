@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, dropwhile, islice
 from typing import NamedTuple
 
 from tuiwb.core.errors import InputError, counted, listing, shorten
-from tuiwb.data.header import Cells, Expected, filled, is_header, is_heading, shape, table_start
+from tuiwb.data.grid import Grid, frame_of
+from tuiwb.data.header import Cells, Expected, filled, is_header, is_heading, is_units, shape, table_start
 from tuiwb.data.limits import check_width
 
 _RULE = re.compile(r"[:+]?[-=]{3}[-=:+| ]*")  # under the header of a Markdown or printed table
+_HEAD_ROWS = 500
 _TOTALS = ("total", "totals", "grand total", "合计", "总计")
 
 
@@ -45,16 +48,21 @@ class Layout:
             body = rows
         self.width = len(self.header or self._first.cells)
         self._top = body[0].line if body else head[-1].line + 1
-        self._shapes = {shape(row.cells[0]) for row in body[:200] if not self._may_be_footnote(row.cells)}
+        self._has_total = sum(_is_total(row.cells[0]) for row in body) < 2  # or else that is a mere value
+        sure = (cells for cells in _cells(body[:200]) if not self._may_be_footnote(cells))
+        self._shapes = {shape(cells[0]) for cells in sure if not self._is_odd(cells)}  # of the first column
 
     def _take_header(self, body: list[Row]) -> list[Row]:
         """Of two rows of headings, such as groups and names or names and units, the fuller is the header."""
-        if not body or len(body[0].cells) != len(self._first.cells):
+        if not body or len(body[0].cells) != len(self._first.cells) or body[0].cells == self._first.cells:
             return body
-        if body[0].cells == self._first.cells or not is_heading(body[0].cells, _cells(body[1:])):
+        second, rest = body[0], _cells(body[1:])
+        names, other_names = (len(set(row.cells) - {""}) for row in (self._first, second))
+        if other_names > names and is_heading(second.cells, rest):
+            self._first, second = second, self._first
+        elif not is_units(second.cells, rest):
             return body
-        self._first, other = sorted([self._first, body[0]], key=lambda row: -len(set(row.cells) - {""}))
-        self._skip([other], "as a second row of headings")
+        self._skip([second], "as a second row of headings")
         return body[1:]
 
     def data(self, rows: Iterable[Row]) -> Iterator[Cells]:
@@ -62,7 +70,7 @@ class Layout:
         for row in rows:
             if row.line < self._top:
                 continue
-            if self._may_be_footnote(row.cells):
+            if self._may_be_footnote(row.cells) or (self._held and self._is_prose(row.cells)):
                 self._held.append(row)
             elif row.cells == self.header:
                 self._repeats.append(row)
@@ -86,10 +94,17 @@ class Layout:
     def _may_be_footnote(self, cells: Cells) -> bool:
         if self.width == 1:
             return not any(cells)
-        return not any(cells[1:]) or (len(cells[0]) < 16 and _is_total(cells[0]))
+        return not any(cells[1:]) or (self._has_total and _is_total(cells[0]))
+
+    def _is_odd(self, cells: Cells) -> bool:
+        return len(cells) != self.width or ":" in cells[0]
+
+    def _is_prose(self, cells: Cells) -> bool:
+        """Whether a row may be a remark that holds the separator, such as `Source: Smith, 2020`."""
+        return self._is_odd(cells) and shape(cells[0]) in ("word", "sentence") and not self._fits(cells)
 
     def _fits(self, cells: Cells) -> bool:
-        if not any(cells) or _is_total(cells[0]):
+        if not any(cells) or (self._has_total and _is_total(cells[0])):
             return False
         its = shape(cells[0])
         if its == "missing" or not self._shapes or (its == "word" and "sentence" in self._shapes):
@@ -103,15 +118,11 @@ class Layout:
     def _checked(self, row: Row) -> Cells:
         if len(row.cells) == self.width:
             return row.cells
-        cure = (
-            "Put quotes around a cell that holds the separator"
-            if len(row.cells) > self.width
-            else "Mend the row"
-        )
+        cure = "Quote a cell that holds the separator" if len(row.cells) > self.width else "Mend the row"
         raise InputError(
             f"The row on line {row.line} has {counted(len(row.cells), 'cell')} "
             f"({shorten(' | '.join(row.cells), 60)}), but line {self._first.line} has {self.width}. "
-            f"{cure}, remove the line that is no part of the table, or name another --separator."
+            f"{cure}, remove a line that is no part of the table, or name another --separator."
         )
 
     def _skip(self, rows: Sequence[Row], why: str) -> None:
@@ -124,12 +135,21 @@ class Layout:
             self.notes.append(f"Skipped {why}: {listing(quoted, most=3)}.")
 
 
+def laid_out(rows: Iterable[Row], header: bool | None, expected: Expected) -> Grid:
+    """The table among rows that come already cut into cells."""
+    rest = dropwhile(lambda row: not any(row.cells), rows)
+    head = list(islice(rest, _HEAD_ROWS))
+    layout = Layout(head, header, expected, unit="row")
+    cells = frame_of(layout.data(chain(head, rest)), layout.width)
+    return Grid(layout.header, cells.vstack(frame_of(layout.finish(), layout.width)), {}, layout.notes)
+
+
 def _cells(rows: Sequence[Row]) -> list[Cells]:
     return [row.cells for row in rows]
 
 
 def _is_total(cell: str) -> bool:
-    return cell.lower().rstrip(":") in _TOTALS
+    return cell[:16].lower().rstrip(":") in _TOTALS
 
 
 def _fitted(header: Cells, body: Sequence[Cells]) -> Cells:

@@ -3,34 +3,42 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
 from tuiwb.core.errors import InputError
 from tuiwb.core.progress import report
 from tuiwb.data.grid import Grid, batches, frame_of, text_of
+from tuiwb.data.header import Expected
+from tuiwb.data.layout import Row, laid_out
 from tuiwb.data.limits import check_width
 
+T = TypeVar("T")
 Record = dict[str, Any]
 
 # Numbers stay as they were written, so that the rules for cells are those of any other format.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?://|#|```).*)*+")  # with comments, and the fence of a pasted block
 _OPENING = re.compile(r'(\[\s*)?\{\s*["}]|\[\s*\]\s*$')
+_ROWS = re.compile(r'\[\s*\[\s*["\d-]')  # a list of lists
 
 
 def is_json(start: str) -> bool:
-    return bool(_OPENING.match(start, _skip(start, 0)))
+    return any(opening.match(start, _skip(start, 0)) for opening in (_OPENING, _ROWS))
 
 
 def _skip(text: str, at: int) -> int:
     return found.end() if (found := _BETWEEN.match(text, at)) else at
 
 
-def read_records(text: str) -> Grid:
+def read_records(text: str, header: bool | None, expected: Expected) -> Grid:
     try:
+        if _ROWS.match(text, _skip(text, 0)):
+            rows = (Row(at, list(map(text_of, row))) for at, row in enumerate(_items(text, list), 1))
+            return replace(laid_out(rows, header, expected), how={"format": "JSON"})
         return _grid(_records(text))
     except json.JSONDecodeError as error:
         raise InputError(
@@ -42,21 +50,21 @@ def read_records(text: str) -> Grid:
 
 
 def _records(text: str) -> Iterator[Record]:
-    values = _objects(text)
+    values = _items(text, dict)
     first = list(islice(values, 2))
     whole = len(first) == 1 and not text.startswith("[", _skip(text, 0))
     return iter(_unwrapped(first[0])) if whole else chain(first, values)
 
 
-def _objects(text: str) -> Iterator[Record]:
-    """The objects of a list, or of lines, one at a time: all at once would take ten times the memory."""
+def _items(text: str, kind: type[T]) -> Iterator[T]:
+    """The items of a list, or of lines, one at a time: all at once would take ten times the memory."""
     at, end, count = _skip(text, 0), len(text), 0
     if is_list := text.startswith("[", at):
         at = _skip(text, at + 1)
     while not text.startswith("]", at) if is_list else at < end:
         value, after = _DECODER.raw_decode(text, at)
-        if not isinstance(value, dict):
-            raise json.JSONDecodeError('Expecting a record such as {"x": 1, "class": "a"}', text, at)
+        if not isinstance(value, kind):
+            raise json.JSONDecodeError("Expecting a row like the others", text, at)
         yield value
         at, count = _skip(text, after), count + 1
         if count % 10_000 == 0:

@@ -17,11 +17,12 @@ _WITH_UNIT = re.compile(r"\W{0,2}\d[\d.,]*\s?[^\d\s]{0,8}")
 
 # In each sentence, {} stands for the columns that it is true of.
 _CODES = "Only a few whole numbers occur in {}. If they are codes, say --kind COLUMN=category."
-_MERGED = (
-    "Spellings that differ only in letter case or width are one value in {}. --keep-case parts the cases."
-)
+_MERGED = "Different spellings count as one value in {}. If letter case matters, say --keep-case."
 _STRAY_MARK = "Values that differ only in a final mark are kept apart in {}. If they are one, mend the file."
-_NOT_NUMBERS = "Over a tenth of the cells are not plain numbers in {}. For numbers, say --kind COLUMN=number."
+_NOT_NUMBERS = (
+    "Over a tenth of the cells are not plain numbers in {}. If it is meant to be numbers, remove words and "
+    "units from them, or count those cells as missing with --kind COLUMN=number."
+)
 _IN_DOUBT = {
     ",": 'In {}, the comma groups thousands: 1,234 is 1234. If it is decimal, say --decimal ",".',
     "": 'In {}, the comma is decimal: 1,234 is 1.234. If it groups thousands, say --decimal ".".',

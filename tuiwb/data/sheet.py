@@ -30,6 +30,7 @@ Source = str | os.PathLike[str]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
+_POLARS_PATTERN = re.compile(r"\*|\^.*\$")  # polars would take such a name for a choice of columns
 _NOTHING = Expected()
 
 
@@ -158,7 +159,7 @@ def _read_text(text: TextIO, reading: Reading, expected: Expected, progress: Cal
     if reading.separator is None and is_arff(start):
         return read_arff(text, progress)
     if reading.separator is None and is_json(start):
-        return read_records(text.read())
+        return read_records(text.read(), reading.header, expected)
     if re.match(r"\s*<(!doctype|html|\?xml)", start, re.IGNORECASE):
         raise InputError(
             "It is a web page or XML, not a table. Download the raw file, or save the table as CSV."
@@ -170,10 +171,7 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
     if grid.cells.is_empty():
         cure = " If its one line is data, say --no-header." if grid.header and "separator" in grid.how else ""
         raise InputError(f"The table is empty: it has no rows of data.{cure}")
-    given = [
-        "" if _PANDAS_BLANK.fullmatch(each) else spelling(each)
-        for each in grid.header or [""] * grid.cells.width
-    ]
+    given = list(map(_name, grid.header or [""] * grid.cells.width))
     names = _distinct(given)
     cells = grid.cells.clone()
     cells.columns = names
@@ -188,6 +186,11 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
     unnamed = frozenset(new for old, new in zip(given, names, strict=True) if grid.header and not old)
     declared = {names[at]: kind for at, kind in grid.declared.items()}
     return Sheet(name, cells, tuple(notes), grid.how, grid.header is not None, unnamed, declared)
+
+
+def _name(cell: str) -> str:
+    name = "" if _PANDAS_BLANK.fullmatch(cell) else spelling(cell)
+    return f"({name})" if _POLARS_PATTERN.fullmatch(name) else name
 
 
 def _distinct(given: Sequence[str]) -> list[str]:

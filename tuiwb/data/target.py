@@ -14,6 +14,7 @@ def guess_target(usable: Sequence[Profile]) -> Profile | None:
     """The first that can be a class of: a column named as one, the last, the first, the only one that can."""
     able = [profile for profile in usable if profile.can_be_class]
     named = [profile for profile in able if key(profile.name) in TARGET_NAMES]
+    named.sort(key=lambda profile: TARGET_NAMES.index(key(profile.name)))
     # A column with too many values is chosen, and so refused by name, only if no other will do.
     able = [profile for profile in able if profile.kind == "number" or profile.distinct <= CLASSES] or able
     ends = [profile for profile in (*usable[-1:], *usable[:1]) if profile in able]

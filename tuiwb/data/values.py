@@ -7,7 +7,7 @@ from typing import Literal
 
 Thousands = Literal[",", ".", ""]  # the mark that groups thousands where it might be decimal, as in 1,234
 
-TARGET_NAMES = ("class", "label", "target", "y", "类别", "标签")
+TARGET_NAMES = ("class", "label", "target", "类别", "标签", "y")  # the surest first
 UNKNOWN = "?"  # missing in every column
 _NO_NUMBER = frozenset({"", UNKNOWN, "na", "n/a", "#n/a", "nan", "null", "-", "–", "—"})
 
@@ -37,6 +37,7 @@ _DAY = "|".join(
         r"(19|20)\d\d[-/](0\d|1[012])",
         rf"\d{{1,4}}(st|nd|rd|th|\.)?[-/ ]?{_MONTH},?[-/ ]?\d{{2,4}}",
         rf"{_MONTH}[- ](\d\d?(st|nd|rd|th)?,?[- ])?\d{{4}}",
+        rf"{_MONTH} +\d\d? {_TIME} \d{{4}}",
         r"\d{2,4}[年년] ?\d\d?[月월]( ?\d\d?[日号일])?",
     )
 )
@@ -111,4 +112,5 @@ def spelling(text: str) -> str:
 def key(text: str, keep_case: bool = False) -> str:
     """What all the spellings of one value or name have in common."""
     narrow = spelling(text if text.isascii() else text.translate(_NARROW))
+    narrow = narrow[1:] if narrow[:1] == "+" and narrow[1:].isdigit() else narrow
     return narrow if keep_case else narrow.casefold()

@@ -1,0 +1,146 @@
+import math
+from fractions import Fraction
+
+import msgspec
+import pytest
+
+from tuiwb.core.errors import InputError
+from tuiwb.core.settings import settings_for
+from tuiwb.data.catalogue import catalogue
+from tuiwb.data.dataset import open_data, open_with
+from tuiwb.data.options import Query
+from tuiwb.data.schema import Schema
+from tuiwb.render.report import working_json
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+
+TRAINING = (
+    "id;x;colour;note;class\n"
+    "1;1.000,5;Red;see you at five;yes\n"
+    "2;2,5;Red;win a prize now;no\n"
+    "3;NA;blue;lunch is at noon;no\n"
+)
+# Model files hold schemas in this form, so it must be read for ever.
+SAVED = (
+    b'{"columns":[{"name":"id","role":"ignored","reason":"an identifier"},'
+    b'{"name":"x","role":"number","thousands":"."},'
+    b'{"name":"colour","role":"category","values":["blue","Red"],"missing":["NA"]},'
+    b'{"name":"note","role":"text","missing":["NA"]},'
+    b'{"name":"class","role":"target","values":["no","yes"],"missing":["NA"]}]}'
+)
+SCHEMA = msgspec.json.decode(SAVED, type=Schema)
+
+
+def first_row(table):
+    code = table.codes[0, 0]
+    return table.numbers[0, 0], table.levels[0][code] if code >= 0 else None, table.texts[0][0]
+
+
+def test_a_schema_is_saved_in_a_fixed_form(opened):
+    assert msgspec.json.encode(opened(TRAINING).schema) == SAVED
+
+
+def test_a_query_is_read_as_the_training_data_was():
+    assert first_row(SCHEMA.query({"X": "1,250", "3": " RED", "note": "hi"})) == (1.25, "Red", "hi")
+    assert first_row(SCHEMA.query({"x": "1.250", "colour": "green", "class": "no"})) == (1.25, "green", None)
+    assert first_row(SCHEMA.query({"x": 3, "colour": math.nan, "note": None})) == (3, None, None)
+    assert math.isnan(SCHEMA.query({"x": "?"}).numbers[0, 0])
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        (Query(row=4), "rows are 1 to 3"),
+        (Query(row=0), "no row 0"),
+        (Query(values=(("color", "red"),)), 'Did you mean "colour"'),
+        (Query(values=(("x", "long"),)), '"x" takes a finite number, not "long"'),
+        (Query(values=(("x", "inf"),)), "finite"),
+        (Query(values=(("x", "1"), ("2", "3"))), "two values"),
+        (Query(values=(("id", "1"),)), "left out"),
+        (Query(values=(("class", "no"),)), "the target"),
+        (Query(text="a" * 10_000_001), "10 MB"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_query(opened, query, message):
+    with pytest.raises(InputError, match=message):
+        opened(TRAINING).query(query)
+
+
+def test_text_needs_exactly_one_text_column(opened):
+    assert opened(TRAINING).query(Query(text="hi")).texts[0][0] == "hi"
+    with pytest.raises(InputError, match="no text column"):
+        open_data("iris").query(Query(text="hi"))
+    with pytest.raises(InputError, match=r"several text columns \(colour, note\)"):
+        opened(TRAINING, kinds=(("colour", "text"),)).query(Query(text="hi"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NOTE\textra\tColour\tx\nhi\t1\tred\t1.020\n",
+        '[{"x": "1.020,0", "colour": "RED", "note": "hi"}]',
+        "9,1.020,red,hi,no\n",
+        "9,1.020,red,hi\n",
+        "1.020,red,hi\n",
+    ],
+)
+def test_a_second_file_is_matched_by_name_or_position(saved, text):
+    assert first_row(open_with(SCHEMA, saved(text)).table) == (1020, "Red", "hi")
+
+
+def test_a_number_in_json_or_a_workbook_keeps_its_point(saved):
+    assert (
+        open_with(SCHEMA, saved('[{"x": 1.125, "colour": "red", "note": "hi"}]')).table.numbers[0, 0] == 1.125
+    )
+
+
+def test_a_second_file_has_its_own_classes_spelt_as_in_training(saved):
+    table = open_with(
+        SCHEMA, saved("x,colour,note,class\n1,NA,a,YES\n2,pink,b,maybe\n"), need_target=True
+    ).table
+    assert (table.classes, table.labels.tolist()) == (("maybe", "yes"), [1, 0])
+    assert (table.levels, table.codes[:, 0].tolist()) == ((("pink",),), [-1, 0])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,note,class\n1,hi,no\n", 'no column "colour"'),
+        ("x,colour,note\n1,red,hi\n", 'no column "class"'),
+        ("1,red\n2,red\n", "no header and 2 columns"),
+    ],
+)
+def test_a_second_file_that_lacks_a_column(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        open_with(SCHEMA, saved(text), need_target=True)
+
+
+@pytest.mark.parametrize("header", ["post\n", ""])
+def test_a_file_of_messages_alone_is_not_cut_at_commas_or_spaces(saved, header):
+    messages = ["stop it, stupid dog", "my dog, so cute", "well, well, my dog"]
+    data = open_with(open_data("posts").schema, saved(header + "\n".join(messages)))
+    assert [data.table.texts[0][row] for row in range(len(data.table))] == messages
+
+
+@pytest.mark.parametrize("entry", catalogue().values(), ids=catalogue())
+def test_a_built_in_dataset_opens_cleanly_with_its_target_last(entry):
+    data = open_data(entry.name)
+    assert (len(data.table), data.schema.target, data.notes) == (entry.rows, data.sheet.cells.columns[-1], ())
+    assert bool(entry.samples) == bool(data.table.texts)
+
+
+@pytest.mark.parametrize("name", [name for name, entry in catalogue().items() if entry.book])
+def test_the_figures_of_a_book_are_reproduced(name):
+    book = catalogue()[name].book
+    settings = settings_for(book.convention, model=book.model, l2=book.l2)
+    found = working_json(Scene(data=name, settings=settings, query=book.query), Results())
+    for label, printed in book.figures.items():
+        if book.what == "prediction":
+            assert found["prediction"] == label
+        else:
+            value = (
+                math.exp(found["log_joint"][label]) if book.what == "product" else found["posterior"][label]
+            )
+            slack = 1e-12 if "/" in printed else 0.5 * 10 ** (2 - len(printed))
+            assert value == pytest.approx(float(Fraction(printed)), abs=slack)

@@ -1,0 +1,245 @@
+import csv
+import io
+import random
+
+import pytest
+
+from tuiwb.core.errors import InputError
+from tuiwb.core.progress import watching
+from tuiwb.data import delimited
+from tuiwb.data.dataset import open_data
+from tuiwb.data.options import Reading
+from tuiwb.data.sheet import read, read_text
+
+ROWS = [("1", "a"), ("3", "a"), ("5", "b"), ("7", "b")]
+BODY = "1,a\n3,a\n5,b\n7,b\n"
+
+SAME_TABLE = {
+    "old Mac line ends": "x,class\r1,a\r3,a\r5,b\r7,b",
+    "doubled line ends": "x,class\r\r\n1,a\r\r\n3,a\r\r\n5,b\r\r\n7,b\r\r\n",
+    "a byte-order mark": '\ufeff"x";"class"\n1;a\n3;a\n5;b\n7;b\n',
+    "bars": "x|class\n1|a\n3|a\n5|b\n7|b\n",
+    "aligned with spaces and tabs": "  x   class\n  1\t\ta\n  3\ta \n  5   b\n  7   b\n",
+    "spaces around quotes": 'x , class\n "1" , "a" \n3, a\n5, b\n7, b\n',
+    "a title of as many words as columns": "Lab results\nx, class\n1, a\n3, a\n5, b\n7, b\n",
+    "the same with tabs": "Lab results\nx\tclass\n1\ta\n3\ta\n5\tb\n7\tb\n",
+    "Excel's separator line": "sep=;\nx;class\n1;a\n3;a\n5;b\n7;b\n",
+    "a title that holds the separator": f"Lab results, spring, 2024\nx,class\n{BODY}",
+    "the same above a blank row": f"Lab results, spring\n\nx,class\n{BODY}",
+    "a footnote that holds the separator": f"x,class\n{BODY}\nSource: Smith, 2020\n",
+    "a title and a footnote, with spaces": f"Our lab work\nx,class\n{BODY}\nFrom our book".replace(",", " "),
+    "wide commas": f"x,class\n{BODY}".replace(",", "，"),
+    "a comment": f"# by Ann, Bo, and Cy\nx,class\n{BODY}",
+    "a row of units": f"x,class\n(cm),\n{BODY}",
+    "a row of group names": f"sizes,sizes\nx,class\n{BODY}",
+    "a header that is repeated": "x,class\n1,a\n3,a\nx,class\n5,b\n7,b\n",
+    "a footnote that does not fit": f"x,class\n{BODY}Source: lab book,\n",
+    "a footnote after a blank row": f"x,class\n{BODY},\n2024,\n",
+    "a total": f"x,class\n{BODY}Total,4\n",
+    "a separator after the header alone": f"x,class,\n{BODY}",
+    "a fenced block": f"```csv\nx,class\n{BODY}```\n",
+    "a Markdown table": "x | class\n---|---\n1 | a\n3 | a\n5 | b\n7 | b\n",
+}
+
+
+@pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_a_table_as_people_save_it(saved, text):
+    cells = read(saved(text)).cells
+    assert (cells.columns, cells.rows()) == (["x", "class"], ROWS)
+
+
+def test_what_is_skipped_is_quoted_with_its_line():
+    text = "Export,,\nBy,Ann,\n,,\nx,y,class\n1,2,a\n3,4,b\n\nSource: lab book\n"
+    sheet = read_text(text, "t")
+    assert sheet.cells.rows() == [("1", "2", "a"), ("3", "4", "b")]
+    assert sheet.notes == (
+        'Skipped above the table: line 1 ("Export"), line 2 ("By Ann").',
+        'Skipped below the table: line 8 ("Source: lab book").',
+    )
+
+
+@pytest.mark.parametrize("text", ["x,class\noops,a\n1,b\n2,b\n", "c,class\nTotal,a\nu,b\nTotal,b\n"])
+def test_data_is_not_taken_for_units_or_a_total(text):
+    assert read_text(text, "t").cells.height == 3
+
+
+def test_a_row_with_only_its_first_cell_is_data_if_it_fits():
+    rows = read_text("x,class\n1,a\n2,\n3,b\n4,\n", "t").cells.rows()
+    assert rows == [("1", "a"), ("2", None), ("3", "b"), ("4", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (BODY, ["x1", "x2"]),
+        ("?,a\n" + BODY, ["x1", "x2"]),
+        ("0,1,2\n5.5,3,1\n2.5,4,0\n", ["0", "1", "2"]),
+        (",0,1\n0,5.5,1\n1,2.5,0\n", ["x1", "0", "1"]),
+        ("colour,size\nred,big\nblue,big\n", ["colour", "size"]),
+        ("red,big\nblue,big\nred,small\n", ["x1", "x2"]),
+        ("spam,win a prize right now\nham,see you at five\nham,lunch is at noon\n", ["x1", "x2"]),
+        ("Do you like cats?,Do you like dogs?\nyes,no\nno,no\n", ["Do you like cats?", "Do you like dogs?"]),
+        ("a,a,a_2,,class\n1,2,3,4,u\n", ["a", "a_3", "a_2", "x4", "class"]),
+        ('"x" "class"\n"1" 4 "a"\n"2" 5 "a"\n"3" 6 "b"\n', ["x1", "x", "class"]),
+    ],
+)
+def test_the_header_is_found_or_the_columns_are_numbered(text, names):
+    assert read_text(text, "t").cells.columns == names
+
+
+def test_options_overrule_the_guesses(saved):
+    assert read_text("2019,2020\n1,2\n", "t", Reading(header=True)).cells.columns == ["2019", "2020"]
+    assert read_text("a,b\n1,2\n", "t", Reading(header=False)).cells.height == 2
+    assert read_text("x:y\n1:2\n", "t", Reading(separator=":")).cells.rows() == [("1", "2")]
+    assert (
+        read(saved("x,é\n1,a\n", encoding="mac-roman"), Reading(encoding="mac-roman")).cells.columns[1] == "é"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "firsts"),
+    [
+        ('t,n\na 42" screen,1\nand a 7" one,2\n', ['a 42" screen', 'and a 7" one']),
+        ('"see you\t1\nshe said "fine\t2\n', ['"see you', 'she said "fine']),
+        ('t,n\n"say \\"hi\\"",1\nbye,2\n', ['say "hi"', "bye"]),
+        ('t,n\n"one\r\ntwo, three",1\n', ["one\ntwo, three"]),
+    ],
+)
+def test_quotes(text, firsts):
+    assert read_text(text, "t").cells.to_series().to_list() == firsts
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("x,class\n1,a\n5,2,b\n7,b\n", r"line 3 has 3 cells \(5 \| 2 \| b\), but line 1 has 2"),
+        ("x,class\n1,a\n5\n7,b\n", "line 3 has 1 cell"),
+        ("x,class\n1,a\n3,b\n7", "line 4 has 1 cell"),
+        ("x,class\n1,5,a\n3,5,a\n4,5,b\n", "line 2 has 3 cells"),
+        ('x,class\n"1\n2",a\n"3,b\n4,b\n"5",b\n', "quote opens on line 4"),
+        ('"x,class\n1,a\n3,b\n', "quote opens on line 1"),
+        ("", "empty"),
+        (" \n,,\n", "empty"),
+        ("x,class\n", "no rows"),
+        (b"\x1f\x8b\x08\x00\x00\x00\x00\x00", "binary.*compressed"),
+        ("<!DOCTYPE html>\n<p>a,b</p>", "web page"),
+    ],
+)
+def test_an_error_gives_the_file_the_line_and_the_cause(saved, content, message):
+    with pytest.raises(InputError, match=rf"t\.csv: .*{message}"):
+        read(saved(content))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "label"),
+    [
+        ("utf-16", "größe"),
+        ("utf-32", "größe"),
+        ("utf-16-le", "größe"),
+        ("cp1252", "l’été à Noël, déjà"),
+        ("gbk", "这家餐厅的味道很不错"),
+        ("shift_jis", "今日はとても良い天気です"),
+        ("cp1251", "сегодня хорошая погода"),
+    ],
+)
+def test_encodings(saved, encoding, label):
+    assert read(saved(f"x\tclass\n1\t{label}\n2\t{label}\n", encoding=encoding)).cell(1, "class") == label
+
+
+def test_a_wrong_encoding_names_the_line_and_the_option(saved):
+    with pytest.raises(InputError, match=r"Line 3 is not utf-8.*--encoding"):
+        read(saved("x,class\n1,a\n2,é\n", encoding="cp1252"), Reading(encoding="utf-8"))
+    with pytest.raises(InputError, match='no encoding "rot13"'):
+        read(saved(BODY), Reading(encoding="rot13"))
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """Makes a file of 200 rows take the path of a long one."""
+    monkeypatch.setattr(delimited, "HEAD", 50)
+    monkeypatch.setattr(delimited, "BLOCK", 300)
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("seed", range(40))
+def test_random_tables_in_random_dialects_are_read_back(saved, seed):
+    chance = random.Random(seed)
+    pieces = ["a", "Bé", "好", "x y", "7", *[",", ";", "\t", "|", '"', "\n", "'"] * (seed % 2)]
+    makers = [
+        lambda: str(chance.randint(-99, 99)),
+        lambda: str(chance.randint(0, 99) + 0.25),
+        lambda: "w" + "".join(chance.choices(pieces, k=chance.randint(0, 3))) + "w",
+        lambda: chance.choice(["", "u", "v"]),
+        lambda: "NA" if chance.random() < 0.01 else "2",
+    ]
+    columns = [makers[0], makers[1], *chance.choices(makers, k=chance.randint(0, 4))]
+    rows = [[make() for make in columns] for _ in range(chance.choice([3, 200]))]
+    header, text = [f"c{at}" for at in range(len(columns))], io.StringIO()
+    dialect = {
+        "delimiter": chance.choice(",;\t|"),
+        "lineterminator": chance.choice(["\n", "\r\n"]),
+        "quoting": chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    }
+    csv.writer(text, **dialect).writerows([header, *rows])
+    sheet = read(saved(text.getvalue(), encoding=chance.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    assert sheet.cells.columns == header
+    assert [[cell or "" for cell in row] for row in sheet.as_text().cells.rows()] == rows
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("at", [100, 117, 150, 199])
+@pytest.mark.parametrize(
+    ("odd", "outcome"),
+    [
+        ("1,u", "has 2 cells"),
+        ("1,u,a,", "has 4 cells"),
+        ('1,"u,a', "quote opens"),
+        ("", []),
+        (",,", []),
+        ("x,c,class", []),
+        ('1,4" nail,a\n2,7" nail,b', [("1", '4" nail', "a"), ("2", '7" nail', "b")]),
+        ('1, "u, v",a', [("1", "u, v", "a")]),
+        ("oops, u ,", [("oops", "u", None)]),
+    ],
+)
+def test_an_odd_line_deep_in_a_long_file_is_treated_as_near_the_top(at, odd, outcome):
+    rows = [(f"{row}.5", "u", "ab"[row % 2]) for row in range(200)]
+    lines = [",".join(row) for row in rows]
+    text = "\n".join(["x,c,class", *lines[:at], odd, *lines[at:], "", "Source: lab book"])
+    if isinstance(outcome, str):
+        with pytest.raises(InputError, match=outcome) as error:
+            read_text(text, "t")
+        assert f"line {at + 2} " in str(error.value)
+    else:
+        assert read_text(text, "t").as_text().cells.rows() == [*rows[:at], *outcome, *rows[at:]]
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_a_long_file_keeps_its_codes_and_reports_progress(saved):
+    lines = [f"{row:05},{10**16 + row},{1 + row % 9}.250,{row % 2}.0" for row in range(200)]
+    shares = []
+    with watching(lambda doing, share: shares.append(share) if doing == "Reading t.csv" else None):
+        data = open_data(saved("\n".join(["zip,account,x,class", *lines])), Reading(decimal=","))
+    assert [data.sheet.cell(199, name) for name in ("zip", "account")] == ["00199", "10000000000000199"]
+    assert (data.table.numbers[199, -1], data.table.classes) == (2250, ("0", "1"))
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_bytes_give_a_table_or_a_clear_error(saved, seed):
+    chance = random.Random(seed)
+    starts = [b"", b"", b"x,class\n", b"@relation r\n@attribute a real\n@data\n", b'[{"a":', b"PK\x03\x04"]
+    pieces = [
+        *(bytes([byte]) for byte in b",,,;\t| \n\n\n\r\"'\\{}[]:0112.-%?#ae"),
+        b"NA",
+        b"inf",
+        "é".encode(),
+    ]
+    for _ in range(120):
+        body = b"".join(chance.choices(pieces, k=chance.randint(0, 30)))
+        try:
+            data = open_data(saved(chance.choice(starts) + (body if seed else chance.randbytes(len(body)))))
+        except InputError as error:
+            assert str(error).endswith((".", "?"))
+        else:
+            assert len(data.table) == data.sheet.cells.height > 0
