@@ -12,7 +12,9 @@ from tuiwb.render.terminal import cut, line
 
 _PAGE = 96  # the width of the text, in digits
 _GUTTER = 2
-_WIDEST_COLUMN = 44
+_WIDEST_COLUMN = 30  # of a table that has to be split
+_WIDEST_HEADER = 16
+_SHORT_FORMULA = 30
 _LONGEST_CELL = 600  # a row cannot break over pages
 _ROWS_A_TABLE = 500  # TeX's memory is small, and longtable would keep going through it
 _EMPTY: Line = []
@@ -89,7 +91,7 @@ def _tables(grid: Grid) -> Iterator[str]:
     rows = [[cut(line(cell), _LONGEST_CELL) for cell in row] for row in (grid.header, *grid.rows)]
     columns: list[Sequence[Line]] = list(zip_longest(*rows, fillvalue=_EMPTY))
     aligns = grid.align.ljust(len(columns), grid.align[-1])
-    widths = _widths(columns, aligns)
+    widths = _widths(columns)
     for group in _groups(widths):
         shape = "".join(f"{'R' if aligns[at] == 'r' else 'L'}{{{widths[at] / 2:.1f}}}" for at in group)
         header, *body = map(_row, zip(*(columns[at] for at in group), strict=True))
@@ -106,8 +108,10 @@ def _row(cells: Sequence[Line]) -> str:
 
 def _size(span: Span) -> float:
     """About how many digits wide a span is set. Where this falls short, the cell wraps or shrinks."""
-    if span.latex:
-        parts = span.text.split("/") if r"\frac" in span.latex and len(span.text) < 30 else [span.text]
+    if r"\frac" in span.latex and len(span.text) > _SHORT_FORMULA:
+        size = 0.8 * len(span.text)
+    elif span.latex:
+        parts = span.text.split("/") if r"\frac" in span.latex else [span.text]
         size = max(len(part) + 1.5 * sum(map(part.count, "+-×=")) + 3 * ("e" in part) for part in parts)
     else:
         size = cell_len(span.text) + 0.6 * sum(
@@ -116,17 +120,20 @@ def _size(span: Span) -> float:
     return size * (1.15 if "bold" in span.style else 1)
 
 
-def _widths(columns: Sequence[Sequence[Line]], aligns: str) -> list[float]:
+def _widths(columns: Sequence[Sequence[Line]]) -> list[float]:
     natural = [max(sum(map(_size, cell)) for cell in column) + 0.5 for column in columns]
     room = _PAGE - _GUTTER * (len(columns) - 1)
     if sum(natural) <= room:
         return natural
     # The widest columns give way first, but none so far that it is hard to read.
-    wraps = "w" in aligns[: len(columns)]
-    for most in range(_PAGE, 16 if wraps else 24, -1):
+    for most in range(_PAGE, _WIDEST_HEADER, -1):
         if sum(narrowed := [min(width, most) for width in natural]) <= room:
             return narrowed
-    return [min(width, _WIDEST_COLUMN) for width in natural]
+    bodies = [max((sum(map(_size, cell)) for cell in column[1:]), default=0) + 0.5 for column in columns]
+    return [
+        min(width, max(body, _WIDEST_HEADER), _WIDEST_COLUMN)
+        for width, body in zip(natural, bodies, strict=True)
+    ]
 
 
 def _groups(widths: Sequence[float]) -> Iterator[list[int]]:

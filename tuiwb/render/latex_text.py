@@ -96,4 +96,5 @@ def _span(span: Span) -> str:
         return written[:1]
     elif bold:
         written = rf"\textbf{{{written}}}"
-    return rf"\textcolor{{{colour}}}{{{written}}}" if (colour := colour_of(span)) else written
+    space = " " * span.text.startswith(" ")  # \textcolor swallows it
+    return rf"{space}\textcolor{{{colour}}}{{{written}}}" if (colour := colour_of(span)) else written

@@ -7,6 +7,7 @@ from tuiwb.core.settings import Settings
 from tuiwb.render.details import details
 from tuiwb.render.document import GAP, Block, Document, Heading, Paragraph, Span, notes
 from tuiwb.render.ledger import whole_ledger
+from tuiwb.render.moments import moments
 from tuiwb.render.numbers import exact
 from tuiwb.render.sentences import sentence
 from tuiwb.render.steps import Working
@@ -59,7 +60,7 @@ def full_working(
             continue
         blocks += [GAP, Heading(f"Step {number}: {working.title(step)}"), Paragraph(sentence(working, step))]
         if step.kind != "term" or isinstance(term.operands, Density):  # the ledger has the other formulas
-            blocks += details(working, step, width)
+            blocks += [*moments(working, step), *details(working, step, width)]
     return [*blocks, *notes([*data_notes, *explanation.notes])]
 
 

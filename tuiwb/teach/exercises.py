@@ -16,6 +16,7 @@ from tuiwb.render.details import details
 from tuiwb.render.document import GAP, Block, Document, Heading, Paragraph
 from tuiwb.render.formulas import belief
 from tuiwb.render.ledger import whole_ledger
+from tuiwb.render.moments import moments
 from tuiwb.render.numbers import number
 from tuiwb.render.steps import Working
 from tuiwb.render.terminal import as_text
@@ -62,7 +63,9 @@ def _fresh(topic: str, seed: int) -> Iterator[Exercise]:
         if problem.scene.pane == "ascent":
             yield _climbed(topic, problem, results)
         elif _is_fair(explanation := results.explanation(problem.scene)):
-            yield _classified(topic, problem, Working(explanation))
+            yield _classified(
+                topic, problem, Working(explanation, table=results.dataset(problem.scene).table)
+            )
 
 
 def _is_fair(explanation: Explanation) -> bool:
@@ -81,6 +84,7 @@ def _classified(topic: str, problem: Problem, working: Working) -> Exercise:
         if step.kind == "term" and isinstance(working.term(step).operands, Density):
             key += [
                 Paragraph(f"The densities at {working.title(step)}:"),
+                *moments(working, step),
                 *details(working, step, _WIDTH),
                 GAP,
             ]

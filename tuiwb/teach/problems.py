@@ -42,9 +42,7 @@ def _grid(header: Sequence[str], rows: Rows) -> Grid:
 
 
 def _classify(opening: str, header: Sequence[str], rows: Rows, asked: str, rule: str) -> Document:
-    task = (
-        f"Use naive Bayes to find the probability of each {header[-1]} for {asked}, and predict one. {rule}"
-    )
+    task = f"Predict the {header[-1]} for {asked} by naive Bayes, with the probability of each class. {rule}"
     return [Paragraph(opening), _grid(header, rows), Paragraph(task)]
 
 
@@ -74,11 +72,14 @@ def bayes_rule(random: Random) -> Problem:
     header = test, things, "state"
     scene = _scene(header, rows, "category", weight=things)
     question = (
-        f'{prior}% of {things} are {rare}, and the rest are {usual}. The {test} says "{alarm}" for {hits}% of '
-        f'the {rare} ones and for {false_alarms}% of the {usual} ones, and otherwise "{quiet}". {one} is picked '
-        f'at random, and the {test} says "{seen}". What is the probability of "{rare}", and of "{usual}"?'
+        f'{prior}% of {things} are {rare}, and the rest are {usual}. The {test} says "{alarm}" for {hits}% '
+        f'of the {rare} ones and for {false_alarms}% of the {usual} ones, and otherwise "{quiet}". {one} is '
+        f'picked at random, and the {test} says "{seen}". How likely is "{rare}" now, and "{usual}"?'
     )
-    start = [Paragraph(f"Picture {POPULATION:,} {things} with exactly these shares."), _grid(header, rows)]
+    start: Document = [
+        Paragraph(f"Picture {POPULATION:,} {things} with exactly these shares."),
+        _grid(header, rows),
+    ]
     query = Query(values=((test, seen),))
     return Problem(scene.but(query=query, settings=Settings(smoothing=0)), [Paragraph(question)], start)
 
@@ -212,8 +213,8 @@ def _likelihood(random: Random) -> Problem:
         f"{name} {weight:g}" for name, weight in zip(("intercept", *names), start, strict=True)
     )
     task = (
-        f"The weights are: {weights}. Find each row's p = sigmoid(score), then the gradient X'(y - p), and the "
-        f"weights after one step of batch ascent at rate {rate}."
+        f"Start from {weights}. Find each row's p = sigmoid(score), then the gradient X'(y - p), and "
+        f"the weights after one step of batch ascent at rate {rate}."
     )
     header, opening = (*names, "y"), "Logistic regression is learning y from these rows."
     scene = _scene(header, rows, "number").but(pane="ascent", climb=Climb(rate=rate, start=start, step=1))

@@ -15,15 +15,15 @@ _MOST_BY_HAND = 2000  # factors, over all the classes
 
 
 class Precision(NamedTuple):
-    count: int
+    digits: int
     significant: bool = False
 
     def __str__(self) -> str:
-        return f"{self.count} {'significant digits' if self.significant else 'places'}"
+        return f"{self.digits} {'significant digits' if self.significant else 'places'}"
 
     def of(self, values: Floats) -> Floats:
         # People round a half upwards, and the nudge keeps 0.125 from being a float just below one.
-        form = f".{self.count - 1}e" if self.significant else f".{self.count}f"
+        form = f".{self.digits - 1}e" if self.significant else f".{self.digits}f"
         return np.array([float(format(value * (1 + 1e-12), form)) for value in values.tolist()])
 
     @np.errstate(all="ignore")

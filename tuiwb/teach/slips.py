@@ -30,7 +30,7 @@ class Route(NamedTuple):
 
 
 class _Misread(NamedTuple):
-    """A density with its exponent times `exponent` x sd^`exponent_power`, and its front times sd^`front_power`."""
+    """A density with its exponent times `exponent` x sd^`exponent_power`, all times sd^`front_power`."""
 
     cause: str
     how: str
@@ -100,7 +100,7 @@ def _of_counts(right: Explanation, explain: Explain) -> Iterator[Route]:
         )
         yield Route(explain(changed(settings, smoothing=float(not settings.smoothing))), (cause,), how, cure)
         cure = "Below the line, smoothing adds as much for each of the column's values, or each known word."
-        wrong = {len(right.classes): "once per class", 0: "not at all", 1: "once", 2: "twice"}
+        wrong = {0: "above but not", 1: "only once", 2: "twice"} | {len(right.classes): "once per class"}
         for slots, often in wrong.items() if settings.smoothing else ():
             how = f"the smoothing added {often} below the line"
             yield Route(each_term(right, partial(_with_slots, slots)), ("smoothing_denominator",), how, cure)

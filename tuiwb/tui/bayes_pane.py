@@ -12,6 +12,7 @@ from tuiwb.render import report
 from tuiwb.render.behind import behind
 from tuiwb.render.conventions import conventions
 from tuiwb.render.document import GAP, Block, Document, Line, Paragraph, Picture, Span, key
+from tuiwb.render.moments import moments
 from tuiwb.render.query import asked, book_line, book_of, book_settings
 from tuiwb.render.stepper import step_heading, step_screen
 from tuiwb.render.steps import Step, Working
@@ -39,12 +40,12 @@ class Shown(NamedTuple):
 
 class BayesPane(Pane[Shown]):
     ABOUT = (
-        "This pane works out one prediction the way you would on paper. The query is the thing to be classified: "
-        "a row of the data, or values that you type.",
+        "This pane works out one prediction the way you would on paper. The query is the thing to be "
+        "classified: a row of the data, or values that you type.",
         "Each class starts with its prior, its share of the rows. Each column then multiplies that by a "
-        "likelihood: how usual the query's value is within the class. Multiplying is what is naive: it takes the "
-        "columns to be independent once the class is known. Dividing the products by their total gives the "
-        "posterior, and the largest posterior is the prediction.",
+        "likelihood: how usual the query's value is within the class. Multiplying is what is naive: it takes "
+        "the columns to be independent once the class is known. Dividing the products by their total gives "
+        "the posterior, and the largest posterior is the prediction.",
         "The belief is what the posterior would be if the columns so far were all there was.",
         "To check your own result, press a. To be asked for each step before you see it, press t.",
     )
@@ -91,7 +92,8 @@ class BayesPane(Pane[Shown]):
             document = [*top, GAP, *conventions(scene, results, room.width), follow]
         elif scene.view == "rows":
             heading = Paragraph([step_heading(working, position), "These are the rows behind it."])
-            document = [heading, *behind(working, working.steps[position], data, room.width)]
+            step = working.steps[position]
+            document = [heading, *behind(working, step, data, room.width), GAP, *moments(working, step)]
         else:
             top = _top(scene, data, query, room, working.hides_beliefs)
             question = practice.question(working, position) if working.hides(position) else []
@@ -155,9 +157,9 @@ class BayesPane(Pane[Shown]):
 
     def action_go(self, step: int) -> None:
         if self.result and self.scene.practice:  # no further than the first step that is still hidden
-            position = self.result.working.position
-            self._see(position(self.scene.step) - 1)
-            step = min(position(step), self.progress.seen + 1)
+            self._see(self.result.working.position(self.scene.step) - 1)
+            working = replace(self.result.working, seen=self.progress.seen)
+            step = next(filter(working.hides, range(working.position(step))), step)
         self.change(step=step)
 
     def action_practice(self) -> None:
