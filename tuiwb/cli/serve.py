@@ -1,1 +1,80 @@
-"""Commands."""
+"""The command that serves the workbench over SSH."""
+
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tuiwb.cli.app import command
+from tuiwb.cli.options import Ascii
+from tuiwb.core.errors import InputError
+from tuiwb.render.terminal import lacks_unicode
+from tuiwb.serve.limits import Limits
+
+_LIMITS = Limits()
+_PORT = 2222
+_IDLE_MINUTES = round(_LIMITS.idle_seconds / 60)
+
+
+@command
+def serve(
+    data: Annotated[
+        list[str] | None,
+        Argument(metavar="[DATA]...", help="Files and folders to offer. The first is opened."),
+    ] = None,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 admits other machines.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 is any free port.")] = _PORT,
+    host_key: Annotated[
+        Path | None, Option(metavar="FILE", help="The server's private key; made if it is missing.")
+    ] = None,
+    authorized_keys: Annotated[
+        Path | None, Option(metavar="FILE", help="Admit these public keys, in place of a passcode.")
+    ] = None,
+    lesson: Annotated[list[str] | None, Option(metavar="FILE", help="A lesson to offer.")] = None,
+    present: Annotated[bool, Option("--present", help="Work here, with every visitor following.")] = False,
+    visitors: Annotated[int, Option(min=1, metavar="N", help="The most at one time.")] = _LIMITS.visitors,
+    idle: Annotated[
+        int, Option(min=1, max=10**6, metavar="MINUTES", help="When an idle visit ends.")
+    ] = _IDLE_MINUTES,
+    ascii: Ascii = False,
+) -> int:
+    """Serve the workbench over SSH. The passcode is random, or TUIWB_PASSCODE."""
+    if os.name != "posix":
+        raise InputError("Serving needs Linux, macOS or WSL. Visitors can use any system.")
+    if not host.strip():
+        raise InputError("--host needs an address. 0.0.0.0 admits other machines.")
+    if present and not (sys.stdout.isatty() and os.isatty(0)):
+        raise InputError("--present needs a terminal for the teacher's workbench.")
+
+    from tuiwb.serve.demonstration import Plan, demonstrate
+
+    given: dict[str, Sequence[object]] = {
+        "--lesson": lesson or [],
+        "--port": [port] * (port != _PORT),
+        "--host-key": [host_key] * bool(host_key),
+        "--authorized-keys": [authorized_keys] * bool(authorized_keys),
+        "--visitors": [visitors] * (visitors != _LIMITS.visitors),
+        "--idle": [idle] * (idle != _IDLE_MINUTES),
+    }
+    options = [word for name, values in given.items() for value in values for word in (name, str(value))]
+    options += ["--present"] * present + ["--ascii"] * ascii
+    plan = Plan(
+        data or (),
+        lesson or (),
+        host,
+        port,
+        host_key,
+        authorized_keys,
+        present,
+        Limits(visitors=visitors, idle_seconds=idle * 60),
+        ascii,
+        teacher_ascii=ascii or lacks_unicode(),
+        public_command=shlex.join(["tuiwb", "serve", *(data or ()), *options, "--host", "0.0.0.0"]),
+    )
+    return demonstrate(plan, lambda text: print(text, flush=True))

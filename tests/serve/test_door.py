@@ -1,0 +1,101 @@
+import asyncio
+import stat
+
+import asyncssh
+import pytest
+
+from tuiwb.core.errors import InputError
+from tuiwb.serve.client import connect
+from tuiwb.serve.door import Passcode, authorized_keys, host_key, new_passcode
+from tuiwb.serve.invitation import invitation
+
+
+async def turns_of_the_loop():
+    for _ in range(10):
+        await asyncio.sleep(0)
+
+
+async def test_a_wrong_guess_holds_up_its_address_alone_even_after_hanging_up():
+    passcode = Passcode("open", pause=3600)
+    wrong = asyncio.create_task(passcode.admits("shut", "here"))
+    await turns_of_the_loop()
+    assert not wrong.done()
+    wrong.cancel()
+    neighbour = asyncio.create_task(passcode.admits("open", "here"))
+    await turns_of_the_loop()
+    assert not neighbour.done()
+    assert await passcode.admits("open", "elsewhere")
+    neighbour.cancel()
+
+
+async def test_wrong_guesses_never_lock_an_address_out():
+    passcode = Passcode("开门", pause=0)
+    answers = await asyncio.gather(*(passcode.admits(guess, "school") for guess in [*["no"] * 200, "开门"]))
+    assert answers == [*[False] * 200, True]
+
+
+@pytest.mark.parametrize("text", ["", "  ", "a\nb"])
+def test_a_passcode_cannot_be_blank(text):
+    with pytest.raises(InputError, match="TUIWB_PASSCODE"):
+        Passcode(text, 0)
+
+
+def test_passcodes_differ():
+    assert len({new_passcode() for _ in range(50)}) == 50
+
+
+@pytest.mark.parametrize("guess", ["wrong", "", None])
+async def test_nobody_enters_without_the_passcode(command, guess):
+    with pytest.raises(asyncssh.PermissionDenied):
+        await connect(command.port, guess)
+
+
+async def test_a_whole_class_can_wait_at_the_prompt(command):
+    waiting, everyone = [], asyncio.Event()
+
+    async def typing():
+        waiting.append(None)
+        if len(waiting) == 40:
+            everyone.set()
+        await everyone.wait()
+        return command.passcode
+
+    for connection in await asyncio.gather(*(connect(command.port, typing()) for _ in range(40))):
+        connection.close()
+
+
+async def test_authorised_keys_take_the_place_of_the_passcode(start_server, tmp_path):
+    known, stranger = (asyncssh.generate_private_key("ssh-ed25519") for _ in range(2))
+    known.write_public_key(tmp_path / "keys")
+    _, port = await start_server(authorized=authorized_keys(tmp_path / "keys"))
+    async with connect(port, None, client_keys=[known]):
+        pass
+    with pytest.raises(asyncssh.PermissionDenied):
+        await connect(port, "open", client_keys=[stranger])
+
+
+def test_the_host_key_is_made_once_and_private(tmp_path):
+    path = tmp_path / "key"
+    assert host_key(path).get_fingerprint() == host_key(path).get_fingerprint()
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("read", [host_key, authorized_keys])
+@pytest.mark.parametrize("name", ["prose", "binary", "empty", "absent/key", "."])
+def test_a_bad_key_file_is_named(read, name, tmp_path):
+    for other, content in {"prose": b"not a key\n", "binary": b"\xff\xfe\x00", "empty": b""}.items():
+        (tmp_path / other).write_bytes(content)
+    with pytest.raises(InputError, match=tmp_path.name):
+        read(tmp_path / name)
+
+
+async def test_the_command_prints_all_that_a_visitor_needs(command):
+    async with connect(command.port, command.passcode) as connection:
+        assert connection.get_server_host_key().get_fingerprint() in command.printed
+    assert f"ssh -p {command.port} class@127.0.0.1" in command.printed
+    assert "pets.csv --port 0 --host 0.0.0.0" in command.printed
+
+
+def test_an_open_server_gives_the_addresses_that_a_class_can_reach():
+    lines = invitation("0.0.0.0", 2222, "open", "key", lambda: iter(["127.0.0.1", "192.0.2.7"]))
+    assert [text for _, text in lines] == ["ssh -p 2222 class@192.0.2.7", "open", "key"]

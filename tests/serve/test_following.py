@@ -1,0 +1,112 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tuiwb.scene.scene import Scene
+from tuiwb.serve.client import Client, connect, visiting
+from tuiwb.serve.presenter import Presenter
+from tuiwb.tui.driver import drive
+
+RIGHT, CTRL_F = "\x1b[C", "\x06"
+
+
+async def counts(teacher, server, badge):
+    """Wait until the teacher's footer shows this."""
+    changed, redraw = asyncio.Event(), server.audience.on_change
+    server.audience.on_change = lambda: (redraw(), changed.set())
+    async with asyncio.timeout(60):
+        await teacher.settle()
+        while f"  {badge}  " not in teacher.text:
+            await changed.wait()
+            changed.clear()
+            await teacher.settle()
+    server.audience.on_change = redraw
+
+
+async def test_visitors_follow_break_away_and_rejoin(start_server):
+    server, port = await start_server(present=True)
+    setup = server.setup
+    app = Presenter(server.audience, setup.shelf, setup.limits, [("Passcode", "open")], clock=False)
+    async with drive(app) as teacher, visiting(port, "open") as early:
+        assert "Passcode  open" in teacher.text
+        await early.sees("Step 1 of")
+        await teacher.press("escape", "right", "right")
+        await early.sees("Step 3 of")
+
+        async with visiting(port, "open", size=(130, 40)) as late:
+            await late.sees("Step 3 of")
+            await counts(teacher, server, "2 following")
+
+            early.type(RIGHT)
+            await early.sees("Ctrl+F rejoin")
+            await counts(teacher, server, "1 of 2 following")
+            await teacher.show(Scene("text", "posts", message="stupid dog"))
+            await late.sees("stupid dog")
+            early.type(RIGHT)
+            await early.sees("Step 5 of")
+
+            early.type(CTRL_F)
+            await early.sees("stupid dog")
+            await counts(teacher, server, "2 following")
+
+        await counts(teacher, server, "1 following")
+        await teacher.press("ctrl+q")
+        assert "End the demonstration for 1 visitor?" in teacher.text
+
+
+@pytest.fixture
+async def stalling_link():
+    """Makes a relay to a port, which passes on what the server sends only while its gate is open."""
+    async with AsyncExitStack() as stack:
+
+        async def start(port):
+            gate, always, held = asyncio.Event(), asyncio.Event(), bytearray()
+            gate.set(), always.set()
+
+            async def carry(reader, writer, open_, log):
+                async def release():
+                    await open_.wait()
+                    writer.write(bytes(log))
+                    log.clear()
+
+                async with asyncio.TaskGroup() as releases:
+                    while data := await reader.read(2**16):  # it takes all it is given, as deep buffers do
+                        log += data
+                        releases.create_task(release())
+                writer.close()
+
+            async def relay(reader, writer):
+                far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
+                await asyncio.gather(
+                    carry(reader, far_writer, always, bytearray()), carry(far_reader, writer, gate, held)
+                )
+
+            listener = await stack.enter_async_context(await asyncio.start_server(relay, "127.0.0.1", 0))
+            return listener.sockets[0].getsockname()[1], gate, held
+
+        yield start
+
+
+async def test_a_slow_link_drops_frames_and_a_stalled_client_holds_up_nobody(start_server, stalling_link):
+    server, port = await start_server(present=True, bytes_a_second=10**9)
+    slow_port, gate, held = await stalling_link(port)
+    size = (200, 60)
+    async with (
+        visiting(port, "open", size) as quick,
+        visiting(slow_port, "open", size) as slow,
+        connect(port, "open") as connection,
+    ):
+        process = await connection.create_process(
+            term_type="xterm", term_size=size, encoding=None, window=1024
+        )
+        not_reading = Client(process, size)
+        await asyncio.gather(quick.sees("tennis: predict"), slow.sees("tennis: predict"))
+        gate.clear()
+        before = len(quick.received)
+        for name in ("iris", "penguins", "wine") * 3 + ("exam",):
+            server.audience.present(Scene("data", name))
+            await quick.sees(f"{name}: predict")
+        assert len(held) < (len(quick.received) - before) / 3
+        gate.set()
+        await asyncio.gather(slow.sees("exam: predict"), not_reading.sees("exam: predict"))

@@ -1,0 +1,189 @@
+import pkgutil
+import subprocess
+import sys
+from contextlib import ExitStack, asynccontextmanager
+from importlib import import_module
+from itertools import count
+
+import pytest
+from textual import actions
+from textual.command import CommandPalette
+from textual.dom import DOMNode
+from textual.screen import Screen
+
+import tuiwb.tui
+from tuiwb.scene.browse import Generate
+from tuiwb.scene.climb import Climb
+from tuiwb.scene.place import Place
+from tuiwb.scene.revising import generating
+from tuiwb.scene.scene import Scene
+from tuiwb.serve import policy
+from tuiwb.serve.audience import Audience
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.presenter import Presenter
+from tuiwb.serve.shelf import stocked
+from tuiwb.serve.terminal import Terminal
+from tuiwb.serve.visitor import Visitor
+from tuiwb.serve.wire import Start
+from tuiwb.tui.driver import drive
+
+TABLE = "size,class\n1.5,cat\n2.5,cat\n8.5,dog\n9.5,dog\n"
+LESSON = """
+version = 1
+title = "Our pets"
+[[step]]
+title = "Sizes"
+data = "pets.csv"
+pane = "bayes"
+try = "Switch to logarithms."
+solution = { logs = true }
+"""
+
+
+@pytest.fixture
+def home(tmp_path):
+    (folder := tmp_path / "private-home").mkdir()
+    for name in "pets.csv", "other.csv", "iris":
+        (folder / name).write_text(TABLE)
+    for name in "pets.toml", "other.toml":
+        (folder / name).write_text(LESSON)
+    return folder
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    """Drives a visitor's workbench in this process."""
+    with ExitStack() as stack:
+
+        @asynccontextmanager
+        async def start(data=(), lessons=(), follow=False, teacher=False, **options):
+            shelf, scene = stack.enter_context(stocked([*map(str, data)], [*map(str, lessons)]))
+            monkeypatch.chdir(shelf.folder)
+            start = Start(shelf, Limits(), Terminal(), (80, 24), scene, follow)
+            if teacher:
+                app = Presenter(Audience(scene, True), shelf, Limits(), [], clock=False)
+            else:
+                app = Visitor(start, lambda _: None, clock=False, **options)
+            async with drive(app) as driver:
+                yield driver
+
+        yield start
+
+
+def our_nodes():
+    modules = [import_module(each.name) for each in pkgutil.iter_modules(tuiwb.tui.__path__, "tuiwb.tui.")]
+    kinds = {each for module in modules for each in vars(module).values() if isinstance(each, type)}
+    ours = {kind for kind in kinds if issubclass(kind, DOMNode) and kind.__module__.startswith("tuiwb")}
+    return {*ours, Visitor, Presenter, CommandPalette, Screen}
+
+
+def actions_of(kind):
+    """Those that its keys run, and those that only a click or a list does."""
+    for _, binding in kind._merged_bindings:
+        namespace, name, _ = actions.parse(binding.action)
+        yield {"app": Visitor, "screen": Screen}.get(namespace, kind), name
+    if kind.__module__.startswith("tuiwb") and not kind.__name__.startswith("_"):
+        yield from ((kind, name.removeprefix("action_")) for name in vars(kind) if name.startswith("action_"))
+
+
+def test_every_action_is_either_opened_or_closed_in_the_policy():
+    every = {pair for kind in our_nodes() if not kind.__name__.startswith("_") for pair in actions_of(kind)}
+    undecided = [
+        f"{kind.__name__}.{action}"
+        for kind, action in every
+        if policy.is_listed(policy.OPEN, kind, action) == policy.is_listed(policy.CLOSED, kind, action)
+    ]
+    assert not sorted(undecided), "Add each to OPEN or to CLOSED in tuiwb/serve/policy.py."
+
+
+def test_an_action_that_is_added_or_redefined_is_closed():
+    class Later(Visitor):
+        def action_upload(self): ...
+        def action_help(self): ...
+
+    assert policy.allows(Later, "pane")
+    assert not any(policy.allows(Later, name) for name in ("upload", "help", "screenshot", "suspend_process"))
+
+
+@pytest.mark.parametrize("teacher", [False, True])
+async def test_files_can_be_neither_picked_nor_written(visit, home, teacher):
+    async with visit([home / "pets.csv"], teacher=teacher) as driver:
+        await driver.press("escape")
+        for key in "x", "w", "o":
+            await driver.press(key)
+            assert len(driver.app.screen_stack) == 1
+        titles = " ".join(each.title for each in driver.app.get_system_commands(driver.app.screen))
+        assert "Sort" in titles
+        assert not any(word in titles for word in ("Export", "Save", "Open a file", "creenshot"))
+        await driver.press("d", "pageup")
+        assert "Paste a table" in driver.text
+        assert "A file..." not in driver.text
+        await driver.press("escape")
+        await driver.paste(str(home / "other.csv"))  # as when a file is dropped on the terminal
+        assert "Paste or type a table" in driver.text
+
+
+async def test_a_scene_that_is_not_on_offer_is_refused(visit, home):
+    refusals = [
+        (Scene("data", str(home / "other.csv")), "not on offer"),
+        (Scene("data", "-"), "not on offer"),
+        (Scene("data", ".."), "not on offer"),
+        (Scene(lesson=Place(str(home / "other.toml"))), "not on offer"),
+        (Scene("text", "sms", message="free " * 50_000), "more text"),
+        (generating(Scene(), Generate(rows=10**6)), "numbers at most"),
+    ]
+    async with visit([home / "pets.csv"]) as driver:
+        before = driver.app.scene
+        for scene, message in refusals:
+            await driver.show(scene)
+            assert message in driver.text
+            assert "private-home" not in driver.text
+            assert driver.app.scene == before
+
+
+async def test_a_lesson_brings_its_data_without_its_path(visit, home):
+    async with visit(lessons=[home / "pets.toml"]) as driver:
+        assert "Switch to logarithms" in driver.text
+        assert (driver.app.scene.data, driver.app.scene.lesson.lesson) == ("pets.csv", "pets.toml")
+        await driver.press("l")
+        assert "Done." in driver.text
+
+
+def test_names_on_the_shelf_hide_neither_each_other_nor_a_built_in(home):
+    (home.parent / "pets.csv").write_text(TABLE)
+    given = [home / "iris", home / "pets.csv", home.parent / "pets.csv", home / "pets.csv", "wine"]
+    with stocked([*map(str, given)], []) as (shelf, scene):
+        assert list(shelf.data) == ["iris (2)", "pets.csv", "pets (2).csv"]
+        assert scene.data == "iris (2)"
+
+
+async def test_too_much_work_is_stopped_unless_it_is_the_teachers(visit):
+    heavy = Scene("evaluate", "iris")
+    async with visit(follow=True, work_clock=count(step=1000).__next__) as driver:
+        await driver.press("right")
+        await driver.show(heavy)
+        assert "too much work" in driver.text
+        assert driver.app.scene.pane == "bayes"
+        driver.app.follow(heavy)
+        await driver.press("ctrl+f")
+        assert driver.app.scene == heavy
+
+
+async def test_a_follower_plays_ascent_by_the_teachers_clock(visit):
+    async with visit(follow=True) as driver:
+        await driver.press("f1", "escape")  # looking at the help is not breaking away
+        driver.app.follow(Scene("ascent", "clouds", climb=Climb(step=3, playing=True)))
+        await driver.settle()
+        await driver.play(5)
+        assert (driver.app.scene.climb.step, driver.app.following) == (3, True)
+        await driver.press("v")
+        await driver.play(2)
+        assert driver.app.scene.climb.step > 3
+        assert not driver.app.following
+
+
+def test_the_command_line_loads_without_ssh_or_posix():
+    script = (
+        "import sys; sys.modules.update(asyncssh=None, resource=None, fcntl=None); import tuiwb.cli.serve"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

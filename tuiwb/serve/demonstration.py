@@ -1,0 +1,88 @@
+"""`tuiwb serve` from start to finish."""
+
+import asyncio
+import contextlib
+import os
+import signal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from tuiwb.core.errors import InputError, counted
+from tuiwb.serve.audience import Audience
+from tuiwb.serve.door import Passcode, authorized_keys, host_key, new_passcode
+from tuiwb.serve.invitation import invitation, is_loopback
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.server import Server, Setup
+from tuiwb.serve.shelf import stocked
+
+
+@dataclass(frozen=True)
+class Plan:
+    data: Sequence[str]
+    lessons: Sequence[str]
+    host: str
+    port: int
+    host_key: Path | None
+    authorized_keys: Path | None
+    present: bool
+    limits: Limits
+    ascii: bool  # for every visitor
+    teacher_ascii: bool
+    public_command: str  # the same command, but admitting other machines
+
+
+def demonstrate(plan: Plan, tell: Callable[[str], None]) -> int:
+    """Serve until Ctrl+C, or until the teacher quits, and return the exit status."""
+    home = _data_folder()
+    chosen = os.environ.get("TUIWB_PASSCODE", None if plan.authorized_keys else new_passcode())
+    passcode = None if chosen is None else Passcode(chosen, plan.limits.guess_seconds)
+    authorized = authorized_keys(plan.authorized_keys) if plan.authorized_keys else None
+    key = host_key(plan.host_key or home / "host_key")
+    with stocked(plan.data, plan.lessons) as (shelf, scene):
+        setup = Setup(shelf, key, home / "serve.log", plan.limits, passcode, authorized, plan.ascii)
+        server = Server(setup, Audience(scene, plan.present))
+        status = asyncio.run(_run(plan, server, tell))
+    if server.crashes:
+        tell(f"{counted(server.crashes, 'visit')} failed. See {setup.log}")
+    return status
+
+
+def _data_folder() -> Path:
+    folder = user_data_path("tuiwb").absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / "serve.log").touch(mode=0o600)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. XDG_DATA_HOME moves it.") from None
+    return folder
+
+
+async def _run(plan: Plan, server: Server, tell: Callable[[str], None]) -> int:
+    setup, stopped = server.setup, asyncio.Event()
+    _on_stop(stopped.set)
+    async with server.listening(plan.host, plan.port) as port:
+        passcode = setup.passcode.text if setup.passcode else None
+        lines = invitation(plan.host, port, passcode, setup.key.get_fingerprint())
+        if is_loopback(plan.host):
+            lines += [("Open to", "this machine alone. To admit a class:"), ("", plan.public_command)]
+        tell("\n".join(f"{label + ':' if label else '':<11}{text}" for label, text in lines))
+        if not plan.present:
+            tell("Ctrl+C ends the demonstration.")
+            await stopped.wait()
+            return 0
+
+        from tuiwb.serve.presenter import Presenter
+
+        with contextlib.chdir(setup.shelf.folder):
+            presenter = Presenter(server.audience, setup.shelf, setup.limits, lines, plan.teacher_ascii)
+            _on_stop(presenter.exit)
+            await presenter.run_async()
+        return presenter.return_code or 0
+
+
+def _on_stop(stop: Callable[[], object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, stop)

@@ -1,0 +1,92 @@
+"""Textual's driver for a visitor, whose terminal is at the far end of a wire."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from textual import constants, events
+from textual.driver import Driver
+from textual.geometry import Size
+from textual.message import Message
+
+from tuiwb.serve.canvas import Canvas
+from tuiwb.serve.keyboard import Keyboard, TooLong
+from tuiwb.serve.wire import Frame, Start, Wire
+
+if TYPE_CHECKING:
+    from tuiwb.serve.visitor import Visitor
+
+_MOST_WAITING = 2_000  # keys; a terminal that does not mark its pastes sends them as typing
+
+
+class WireDriver(Driver):
+    """Sends one frame at a time. Whatever is painted while that one is under way goes into the next."""
+
+    def __init__(self, visitor: "Visitor", wire: Wire, start: Start) -> None:
+        super().__init__(visitor)
+        self._visitor, self._wire, self._limits = visitor, wire, start.limits
+        self._window = start.size
+        self._size = self._fitted()
+        self._canvas = Canvas(*self._size, start.terminal.encoding, start.terminal.coloured)
+        self._keyboard = Keyboard(start.terminal.encoding, start.limits.paste_characters)
+        self._pause: asyncio.TimerHandle | None = None
+        self._ready, self._painted = True, False
+
+    def _fitted(self) -> Size:
+        columns, rows = self._window  # 0 if the client does not know
+        return Size(min(columns or 80, self._limits.columns), min(rows or 24, self._limits.rows))
+
+    def resize(self, window: tuple[int, int]) -> None:
+        self._window = window
+        self._size = size = self._fitted()
+        self._canvas.resize(*size)
+        self._visitor.post_message(events.Resize(size, size))
+        self._visitor.call_later(self._visitor.refresh)
+        if window[0] > size.width or window[1] > size.height:
+            most = f"{self._limits.columns}x{self._limits.rows}"
+            self._visitor.call_later(self._visitor.say, f"A visit uses at most {most} of your window.")
+
+    def feed(self, data: bytes) -> None:
+        self._post(self._keyboard.feed(data))
+        if self._pause:
+            self._pause.cancel()
+        self._pause = self._loop.call_later(
+            constants.ESCAPE_DELAY * 1.1, lambda: self._post(self._keyboard.pause())
+        )
+
+    def _post(self, parsed: Iterable[Message]) -> None:
+        for event in parsed:
+            if self._visitor.message_queue_size < _MOST_WAITING:
+                self.process_message(event)
+            elif self._visitor.message_queue_size == _MOST_WAITING:
+                self.process_message(TooLong())
+
+    def send_message(self, message: Message) -> None:
+        self._visitor.post_message(message)  # there is no input thread to cross from
+
+    def write(self, data: str) -> None:
+        self._canvas.write(data)
+        self._painted = True
+
+    def flush(self) -> None:
+        if self._ready and self._painted:
+            self._painted = False
+            if frame := self._canvas.frame():
+                self._ready = False
+                self._wire.send(Frame(frame))
+
+    def ready(self) -> None:
+        self._ready = True
+        self.flush()
+
+    def start_application_mode(self) -> None:
+        self.resize(self._window)
+
+    def disable_input(self) -> None:
+        """Input ends with the process."""
+
+    def stop_application_mode(self) -> None:
+        """The server restores the terminal, since it must do so after a crash too."""
+
+    def open_url(self, url: str, new_tab: bool = True) -> None:
+        """A visitor cannot start the host's browser."""

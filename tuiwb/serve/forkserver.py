@@ -1,0 +1,74 @@
+"""A process that imports the workbench once and forks a copy for each visitor, so that they share its memory.
+
+It reads no data: the thread pools of polars and BLAS do not survive a fork once they have started.
+"""
+
+import gc
+import os
+import pkgutil
+import selectors
+import signal
+import socket
+import sys
+import traceback
+from importlib import import_module
+
+import tuiwb.tui
+from tuiwb.serve.guest import live
+
+
+def preload() -> None:
+    for module in pkgutil.iter_modules(tuiwb.tui.__path__, "tuiwb.tui."):
+        import_module(module.name)
+    import_module("textual.command")
+    gc.collect()
+    gc.freeze()  # or else each visitor's collector would write to, and so copy, every page
+
+
+def fork_on_request(requests: socket.socket) -> None:
+    """A request holds the end of a wire, and a leash. A process is killed when its leash is dropped."""
+    selector = selectors.PollSelector()
+    selector.register(requests, selectors.EVENT_READ)
+    while True:
+        for ready, _ in selector.select():
+            if ready.data:
+                selector.unregister(ready.fd)
+                os.close(ready.fd)
+                _end(ready.data)
+            elif ends := socket.recv_fds(requests, 1, 2)[1]:
+                _fork(selector, *ends)
+            else:  # the server has gone
+                return _end_all(selector)
+
+
+def _fork(selector: selectors.BaseSelector, wire: int, leash: int) -> None:
+    try:
+        process = os.fork()
+    except OSError:  # the host is out of processes or memory, which must not end the visits under way
+        traceback.print_exc()
+        os.close(wire)
+        os.close(leash)
+        return
+    if not process:
+        for held in (leash, *(each.fd for each in selector.get_map().values())):
+            os.close(held)
+        live(socket.socket(fileno=wire))
+    os.close(wire)
+    selector.register(leash, selectors.EVENT_READ, process)
+
+
+def _end_all(selector: selectors.BaseSelector) -> None:
+    for each in selector.get_map().values():
+        if each.data:
+            _end(each.data)
+
+
+def _end(process: int) -> None:
+    os.kill(process, signal.SIGKILL)  # it has not been waited for, so the number is still its own
+    os.waitpid(process, 0)
+
+
+if __name__ == "__main__":
+    preload()
+    fork_on_request(socket.socket(fileno=int(sys.argv[1])))
+    os._exit(0)

@@ -1,0 +1,74 @@
+"""The life of a visitor's process."""
+
+import asyncio
+import os
+import resource
+import socket
+import traceback
+from contextlib import suppress
+from typing import NoReturn
+
+from tuiwb.serve.driver import WireDriver
+from tuiwb.serve.visitor import Visitor
+from tuiwb.serve.wire import Goodbye, Presented, Ready, Resized, Start, Typed, Wire
+
+_NICENESS = 10  # the server and the teacher come first
+_MEMORY_PER_BYTE = 30  # of an offered file, once it is read and counted
+
+
+def live(end: socket.socket) -> NoReturn:
+    try:
+        asyncio.new_event_loop().run_until_complete(_visit(end))
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(0)  # without waiting for work that nobody will see
+
+
+async def _visit(end: socket.socket) -> None:
+    wire = await Wire.over(end)
+    start = await anext(aiter(wire), None)
+    if not isinstance(start, Start):
+        return
+    _confine(start)
+    visitor = Visitor(start, wire.send)
+    driver = WireDriver(visitor, wire, start)
+    visitor.driver_class = lambda *_, **__: driver  # type: ignore[assignment]
+    started = asyncio.Event()
+
+    async def on_start(_: object) -> None:
+        started.set()
+
+    async def listen() -> None:
+        await started.wait()
+        with visitor._context():
+            await _obey(wire, visitor, driver)
+
+    running = asyncio.create_task(visitor.run_async(auto_pilot=on_start))
+    done, _ = await asyncio.wait([running, asyncio.create_task(listen())], return_when="FIRST_COMPLETED")
+    done.pop().result()
+    if visitor.return_code == 0:
+        await wire.deliver(Goodbye())
+
+
+async def _obey(wire: Wire, visitor: Visitor, driver: WireDriver) -> None:
+    async for message in wire:
+        match message:
+            case Typed(data):
+                driver.feed(data)
+            case Resized(size):
+                driver.resize(size)
+            case Ready():
+                driver.ready()
+            case Presented(scene):
+                visitor.call_later(visitor.follow, scene)
+
+
+def _confine(start: Start) -> None:
+    os.chdir(start.shelf.folder)
+    os.environ.update(start.terminal.environment)
+    os.nice(_NICENESS)
+    memory = start.limits.memory_bytes + _MEMORY_PER_BYTE * start.shelf.size
+    for kind, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, memory)):
+        with suppress(ValueError, OSError):  # the host's own limit is lower
+            resource.setrlimit(kind, (most, most))

@@ -1,0 +1,85 @@
+"""What a visitor, and a presenting teacher, may do and see. Whatever is not opened here is closed."""
+
+import msgspec
+
+from tuiwb.core.errors import InputError
+from tuiwb.data.catalogue import catalogue
+from tuiwb.scene.browse import Generate
+from tuiwb.scene.scene import Scene
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.shelf import Shelf
+from tuiwb.teach.lesson_list import BUILT_IN
+
+_ALL = "*"
+
+# Actions, under the class that defines them. None of these may name, list or write a file.
+OPEN = {
+    "Workbench": "pane help choose_data open_fitting lesson_on lesson_back escape switch_theme quit",
+    "Restricted": "leave",
+    "Visitor": "rejoin",
+    "Presenter": "invite quit",
+    # Panes
+    "DataPane": (
+        "view next_view back go jump move page more axis sort search go_to_row go_to_column explain target "
+        "kind ignore reading edit_cell add_row drop_row copy_column undo paste_table generate spread"
+    ),
+    "BayesPane": "step go practice answer view back logs edit row next_row options convention book",
+    "TextPane": "working sample vector words clear page options type",
+    "AscentPane": "play pause step leap go view move method rate keep forget example options polynomial columns",
+    "EvaluatePane": (
+        "view next_view back move next_row list_rows working example step go logs switch_model compare "
+        "reshuffle options notes plan"
+    ),
+    "LessonsPane": "move start leave list choose_dial dial turn edit slide go step",
+    "Guide": "answer leave_box",
+    # Dialogs
+    "Dialog": "close",
+    "Choose": "move",
+    "Form": "move cycle",
+    "OpenData": "paste_table generate",
+    "PasteTable": "tab paste_table",
+    # Textual's own
+    "App": "focus_next focus_previous command_palette",
+    "Widget": (
+        "scroll_up scroll_down scroll_left scroll_right scroll_home scroll_end "
+        "page_up page_down page_left page_right"
+    ),
+    **dict.fromkeys(["Input", "TextArea", "OptionList", "ScrollBar", "CommandPalette"], _ALL),
+}
+
+# Closed on purpose. This list only lets a test tell them from actions that nobody has thought about.
+CLOSED = {
+    "Workbench": "export",
+    "DataPane": "save_as open_file",
+    "OpenData": "open_file",
+    "Unsaved": "save_as",
+    "Picker": _ALL,
+    "App": "help_quit screenshot suspend_process",
+    "Screen": "copy_text",
+}
+
+
+def is_listed(table: dict[str, str], kind: type, action: str) -> bool:
+    defining = (
+        each for each in kind.__mro__ if {f"action_{action}", f"_action_{action}"} & vars(each).keys()
+    )
+    listed = table.get(next(defining, object).__name__, "")
+    return listed == _ALL or action in listed.split()
+
+
+def allows(kind: type, action: str) -> bool:
+    return is_listed(OPEN, kind, action)
+
+
+def check_scene(scene: Scene, shelf: Shelf, limits: Limits) -> None:
+    """Refuse a scene that reads anything that is not on offer, or that is too large for a shared machine."""
+    # With a table, `data` is only a name.
+    if scene.table is None and scene.data not in (*catalogue(), *shelf.data):
+        raise InputError("That data is not on offer here. Press d for what is.")
+    if scene.lesson and scene.lesson.lesson not in (*BUILT_IN, *shelf.lessons):
+        raise InputError("That lesson is not on offer here. Press F7 for those that are.")
+    for edit in scene.edits:
+        if isinstance(edit, Generate) and edit.rows * edit.columns > limits.generated_cells:
+            raise InputError(f"Sorry, a shared machine generates {limits.generated_cells:,} numbers at most.")
+    if len(msgspec.json.encode(scene)) > limits.scene_bytes:
+        raise InputError("Sorry, that is more text and edits than a shared machine can hold for you.")

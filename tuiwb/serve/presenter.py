@@ -1,0 +1,68 @@
+"""The teacher's workbench, whose scenes the visitors follow."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from tuiwb.core.errors import counted
+from tuiwb.render.document import GAP, Document, Grid, Paragraph, Span, key
+from tuiwb.scene.scene import Scene
+from tuiwb.serve.audience import Audience
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.restricted import Restricted
+from tuiwb.serve.shelf import Shelf
+from tuiwb.tui.dialogs import Choice, Choose, Read
+
+
+class Presenter(Restricted):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *Restricted.BINDINGS,
+        Binding("ctrl+f", "invite", show=False, tooltip="Show the class how to join", priority=True),
+    ]
+
+    def __init__(
+        self,
+        audience: Audience,
+        shelf: Shelf,
+        limits: Limits,
+        invitation: Sequence[tuple[str, str]],
+        ascii: bool = False,
+        clock: bool = True,
+    ) -> None:
+        super().__init__(audience.scene, shelf, limits, ascii, clock)
+        self._audience, self._invitation = audience, invitation
+
+    async def on_mount(self) -> None:
+        self._audience.on_change = lambda: self.call_later(self._count)
+        self._count()
+        self.call_later(self.action_invite)  # the workbench covers what was printed
+
+    def _count(self) -> None:
+        here, following = len(self._audience.following), sum(self._audience.following.values())
+        count = f"{following} following" if following == here else f"{following} of {here} following"
+        self.badge = Span(count, "good", pick="key:ctrl+f")
+        self.draw_chrome()
+
+    def presented(self, scene: Scene, about: str) -> None:
+        super().presented(scene, about)
+        self._audience.present(scene)
+
+    def action_invite(self) -> None:
+        if len(self.screen_stack) == 1:
+            page: Document = [
+                GAP,
+                Grid([], [[label, Span(text, "bold")] for label, text in self._invitation], "lw"),
+                GAP,
+                Paragraph([key("Ctrl+F"), " shows this again. ", key("Ctrl+C"), " ends the demonstration."]),
+                GAP,
+            ]
+            self.push_screen(Read("How to join", page))
+
+    async def action_quit(self) -> None:
+        """A stray `q` must not send the class home."""
+        if here := len(self._audience.following):
+            choices = [Choice("Carry on", "", lambda: None), Choice("End it", "", self.exit)]
+            self.push_screen(Choose(f"End the demonstration for {counted(here, 'visitor')}?", choices))
+        else:
+            await super().action_quit()

@@ -1,0 +1,66 @@
+"""Gives each visit a process, and sees that none outlives its visit."""
+
+import asyncio
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from tuiwb.serve.wire import Wire
+
+# These describe the host's terminal, open Textual's debugging tools, or are secret.
+_WITHHELD = ("TUIWB_PASSCODE", "TEXTUAL", "TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES")
+_ONE_EACH = (
+    "POLARS_MAX_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "MALLOC_ARENA_MAX",
+)
+
+
+class Processes:
+    """The server's side of `forkserver`. What its processes print, such as a traceback, goes to `log`."""
+
+    def __init__(self, log: Path) -> None:
+        self._log = log
+        self._start()
+
+    def _start(self) -> None:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
+        self._requests, theirs = socket.socketpair()
+        self._requests.setblocking(False)
+        with theirs, self._log.open("ab") as log:
+            self.forkserver = subprocess.Popen(
+                [sys.executable, "-P", "-m", "tuiwb.serve.forkserver", str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[theirs.fileno()],
+                env=inherited | dict.fromkeys(_ONE_EACH, "1"),
+                start_new_session=True,  # Ctrl+C is for the server alone, which ends the visits in order
+            )
+
+    @asynccontextmanager
+    async def one(self) -> AsyncIterator[Wire]:
+        """A wire to a new process, which is killed on leaving the block."""
+        if self.forkserver.poll() is not None:
+            self._requests.close()
+            self._start()
+        (ours, theirs), (leash, collar) = socket.socketpair(), socket.socketpair()
+        with ours, leash:
+            with theirs, collar:
+                socket.send_fds(self._requests, [b"+"], [theirs.fileno(), collar.fileno()])
+            wire = await Wire.over(ours)
+            try:
+                yield wire
+            finally:
+                wire.close()
+
+    async def close(self) -> None:
+        self._requests.close()
+        await asyncio.to_thread(self.forkserver.wait)

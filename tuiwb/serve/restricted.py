@@ -1,0 +1,46 @@
+"""The workbench under the policy, as both the teacher and the visitors have it."""
+
+import inspect
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+
+from tuiwb.core.errors import InputError
+from tuiwb.scene.scene import Scene
+from tuiwb.serve import policy
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.shelf import Shelf, ShelvedResults
+from tuiwb.tui.app import Workbench
+
+
+class Restricted(Workbench):
+    _BASE_PATH = inspect.getfile(Workbench)  # the stylesheet is beside it
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *Workbench.BINDINGS,  # the help lists those of this class alone
+        Binding("ctrl+c", "leave", show=False, priority=True),
+    ]
+
+    def __init__(self, scene: Scene, shelf: Shelf, limits: Limits, ascii: bool, clock: bool = True) -> None:
+        super().__init__(scene, ascii=ascii, clock=clock, results=ShelvedResults(shelf))
+        self.shelf, self.limits = shelf, limits
+        self.offered, self.lesson_files = tuple(shelf.data), shelf.lessons
+
+    def allows(self, node: DOMNode, action: str) -> bool:
+        return policy.allows(type(node), action)
+
+    def show(self, scene: Scene) -> None:
+        try:
+            policy.check_scene(scene, self.shelf, self.limits)
+        except InputError as error:
+            self.stage.update()  # so that a box gives up the text that was refused
+            self.say(str(error), "bad")
+        else:
+            self.accept(scene)
+
+    def accept(self, scene: Scene) -> None:
+        """Go to a scene that the policy allows."""
+        super().show(scene)
+
+    def action_leave(self) -> None:
+        self.exit()

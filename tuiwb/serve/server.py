@@ -1,0 +1,197 @@
+"""The SSH server. A session with a terminal gets the workbench, and every other request is refused."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import asyncssh
+
+from tuiwb.core.errors import InputError, counted
+from tuiwb.serve.audience import Audience
+from tuiwb.serve.door import Passcode
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.processes import Processes
+from tuiwb.serve.shelf import Shelf
+from tuiwb.serve.terminal import COLOUR, ENTER, LEAVE, LOCALE, terminal_of
+from tuiwb.serve.visit import CRASHED, LEFT, Ending, Visit
+from tuiwb.serve.wire import Start
+
+Process = asyncssh.SSHServerProcess[bytes]
+
+_OVER = Ending("The demonstration is over. Thank you for visiting.")
+_SESSION_SECONDS = 30  # in which a connection that has logged in must ask for the workbench
+_PARTING_SECONDS = 2  # in which a client may take its last words, before it is cut off
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Setup:
+    shelf: Shelf
+    key: asyncssh.SSHKey
+    log: Path
+    limits: Limits
+    passcode: Passcode | None = None
+    authorized: asyncssh.SSHAuthorizedKeys | None = None
+    ascii: bool = False
+
+
+class Server:
+    def __init__(self, setup: Setup, audience: Audience) -> None:
+        self.setup, self.audience = setup, audience
+        self.connections: set[asyncssh.SSHServerConnection] = set()
+        self.crashes = 0
+        self._sessions: dict[Process, asyncio.Task[Ending]] = {}
+        self._closing = False
+
+    @asynccontextmanager
+    async def listening(self, host: str, port: int) -> AsyncIterator[int]:
+        """Serve until the block is left. It is given the port, which the system chooses if `port` is 0."""
+        acceptor = await self._listen(host, port)
+        self.processes = Processes(self.setup.log)
+        try:
+            yield acceptor.get_port()
+        finally:
+            self._closing = True
+            acceptor.close()
+            await self._send_everyone_home()
+            await self.processes.close()
+
+    async def _listen(self, host: str, port: int) -> asyncssh.SSHAcceptor:
+        at_the_prompt = 2 * self.setup.limits.visitors + 20  # a whole class types the passcode at once
+        try:
+            return await asyncssh.listen(
+                host,
+                port,
+                server_factory=lambda: _Connection(self),
+                process_factory=self._session,
+                server_host_keys=[self.setup.key],
+                authorized_client_keys=self.setup.authorized,
+                kbdint_auth=False,
+                gss_host=None,
+                agent_forwarding=False,
+                x11_forwarding=False,
+                accept_env=[*LOCALE, *COLOUR],
+                line_editor=False,
+                encoding=None,
+                per_source_max_startups=at_the_prompt,
+                max_startups=2 * at_the_prompt,
+                max_auth_tries=20,  # each key that a client offers counts as a try
+                max_sessions=1,
+                keepalive_interval=30,
+                keepalive_count_max=4,
+                window=2**17,
+            )
+        except (socket.gaierror, UnicodeError):
+            raise InputError(
+                f'--host takes an address of this machine, such as 0.0.0.0; not "{host}".'
+            ) from None
+        except OSError as error:
+            why = os.strerror(error.errno) if error.errno else "it is not an address of this machine"
+            raise InputError(
+                f"Cannot listen on {host}, port {port}: {why}. Try another --port or --host."
+            ) from None
+
+    async def _send_everyone_home(self) -> None:
+        for visit in self._sessions.values():
+            visit.cancel()
+        for connection in list(self.connections):
+            if not self.has_session(connection):
+                connection.abort()
+        await asyncio.gather(*(connection.wait_closed() for connection in self.connections))
+
+    def has_session(self, connection: asyncssh.SSHServerConnection) -> bool:
+        return any(process.get_extra_info("connection") is connection for process in self._sessions)
+
+    async def _session(self, process: Process) -> None:
+        connection = process.get_extra_info("connection")
+        if refusal := self._refusal(process):
+            process.stderr.write(f"{refusal}\r\n".encode())
+            process.exit(1)
+        else:
+            ending = await self._host(process)
+            with suppress(OSError):  # the visitor has gone
+                process.stdout.write(LEAVE + f"{ending.message}\r\n".encode())
+            process.exit(ending.status)
+        # Most clients now hang up, and would complain if the server did so first.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(connection.wait_closed(), _PARTING_SECONDS)
+        connection.abort()
+
+    def _refusal(self, process: Process) -> str | None:
+        if process.command is not None or process.subsystem is not None:
+            return "This server shows the tuiwb workbench, and runs no commands. Connect without one."
+        if process.term_type in (None, "dumb"):
+            return "The workbench needs a terminal that can move its cursor. From one, try ssh -t."
+        if self._closing:
+            return _OVER.message
+        if len(self.audience.following) >= (most := self.setup.limits.visitors):
+            return f"Sorry, the room is full: it holds {counted(most, 'visitor')}. Please try again soon."
+        return None
+
+    async def _host(self, process: Process) -> Ending:
+        self.audience.seat(process, self.audience.presenting)
+        self._sessions[process] = visit = asyncio.create_task(self._visit(process))
+        await asyncio.wait([visit])
+        del self._sessions[process]
+        self.audience.leave(process)
+        ending = _OVER if visit.cancelled() else visit.result()
+        if ending is CRASHED:
+            self.crashes += 1
+            logger.warning("A visit failed. See %s", self.setup.log)
+        return ending
+
+    async def _visit(self, process: Process) -> Ending:
+        setup, audience = self.setup, self.audience
+        sent = {
+            name.decode(): value.decode("ascii", "ignore")
+            for name, value in process.channel.get_environment_bytes().items()
+            if name.isascii()
+        }
+        ascii = setup.ascii or process.get_extra_info("username") == "ascii"
+        terminal = terminal_of(process.term_type or "", sent, ascii)
+        start = Start(
+            setup.shelf, setup.limits, terminal, process.term_size[:2], audience.scene, audience.presenting
+        )
+        try:
+            process.stdout.write(ENTER + b"Opening the workbench...")
+            async with self.processes.one() as wire:
+                return await Visit(process, wire, start, audience).run()
+        except (OSError, asyncssh.Error):
+            return LEFT if process.is_closing() else CRASHED
+
+
+class _Connection(asyncssh.SSHServer):
+    """What this does not override, asyncssh refuses: forwarded ports and sockets, and tunnels."""
+
+    def __init__(self, server: Server) -> None:
+        self._server, self._passcode = server, server.setup.passcode
+        self._deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._connection = conn
+        self._server.connections.add(conn)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._server.connections.discard(self._connection)
+        if self._deadline:
+            self._deadline.cancel()
+
+    def password_auth_supported(self) -> bool:
+        return self._passcode is not None
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        address = self._connection.get_extra_info("peername")[0]
+        return self._passcode is not None and await self._passcode.admits(password, address)
+
+    def auth_completed(self) -> None:
+        self._deadline = asyncio.get_running_loop().call_later(_SESSION_SECONDS, self._close_unless_visiting)
+
+    def _close_unless_visiting(self) -> None:
+        if not self._server.has_session(self._connection):
+            self._connection.abort()

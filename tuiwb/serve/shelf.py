@@ -1,0 +1,106 @@
+"""The files on offer, gathered as links in a private folder where the served workbenches run.
+
+A scene then names a file without its path, and a built-in name cannot find a file of the host.
+"""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from tuiwb.core.errors import InputError
+from tuiwb.data.catalogue import catalogue
+from tuiwb.data.dataset import open_data
+from tuiwb.scene.place import Place
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+from tuiwb.teach.lesson import Lesson, open_lesson
+from tuiwb.teach.lesson_list import BUILT_IN
+
+T = TypeVar("T")
+
+
+class Shelf(Struct, frozen=True):
+    folder: str
+    data: dict[str, str] = {}  # the name on the shelf, and the file that it stands for
+    lessons: tuple[str, ...] = ()
+    size: int = 0  # bytes in the largest data
+
+
+@contextmanager
+def stocked(data: Sequence[str], lessons: Sequence[str]) -> Iterator[tuple[Shelf, Scene]]:
+    """A shelf, and the scene to open on. Each file is read once, so that a bad one is an error now."""
+    with TemporaryDirectory(prefix="tuiwb-") as folder:
+        links = _Links(Path(folder))
+        sources = [_add_data(links, source) for source in data]
+        for lesson in lessons:
+            for scene in open_lesson(lesson).scenes:
+                if scene.table is None and Path(scene.data).is_absolute():  # a file beside the lesson
+                    links.add(Path(scene.data))
+        files = {name: str(path) for path, name in links.names.items()}
+        size = max(map(_size, links.names), default=0)
+        named = [lesson if lesson in BUILT_IN else links.add(Path(lesson)) for lesson in lessons]
+        own = tuple(name for name in dict.fromkeys(named) if name not in BUILT_IN)
+        first = Scene("lessons", lesson=Place(named[0])) if named else Scene()
+        yield Shelf(folder, files, own, size), Scene("data", sources[0]) if sources else first
+
+
+class _Links:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.names: dict[Path, str] = {}
+
+    def add(self, path: Path) -> str:
+        """The name of a file on the shelf: its own, unless that is taken or means something else."""
+        if (real := path.resolve()) not in self.names:
+            own = Path(real.name.encode(errors="replace").decode().lstrip("~") or "data")
+            names = (own.name if number == 1 else f"{own.stem} ({number}){own.suffix}" for number in count(1))
+            self.names[real] = next(filter(self._is_free, names))
+            (self.folder / self.names[real]).symlink_to(real)
+        return self.names[real]
+
+    def _is_free(self, name: str) -> bool:
+        # Some file systems ignore case.
+        return name.lower() not in (*catalogue(), *BUILT_IN, "-") and not (self.folder / name).exists()
+
+
+def _add_data(links: _Links, source: str) -> str:
+    path = Path(source).expanduser() if source.startswith("~/") else Path(source)
+    if source == "-" or path.is_fifo() or path.is_char_device():
+        raise InputError("Standard input, or a pipe, cannot be served. Save it as a file, and name that.")
+    return source if open_data(source).entry else links.add(path)
+
+
+def _size(path: Path) -> int:
+    files = path.rglob("*") if path.is_dir() else [path]
+    return sum(each.stat().st_size for each in files if each.is_file())
+
+
+class ShelvedResults(Results):
+    """A lesson names the files beside it by their paths. Here they go by their names on the shelf."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__()
+        self._names = {path: name for name, path in shelf.data.items()}
+
+    def remember(self, sort: str, key: Hashable, work: Callable[[], T], keep: int = 1) -> T:
+        def renamed() -> Any:
+            return self._lesson(result) if isinstance(result := work(), Lesson) else result
+
+        result: T = super().remember(sort, key, renamed, keep)
+        return result
+
+    def _lesson(self, lesson: Lesson) -> Lesson:
+        def shelved(scene: Scene) -> Scene:
+            return scene.but(data=self._names.get(scene.data, scene.data))
+
+        steps = (
+            dataclasses.replace(step, scene=shelved(step.scene), solved=shelved(step.solved))
+            for step in lesson.steps
+        )
+        return lesson._replace(steps=tuple(steps))

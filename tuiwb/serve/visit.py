@@ -1,0 +1,97 @@
+"""One visit, as the server sees it: keys and scenes go to a process, and its frames come back."""
+
+import asyncio
+from typing import NamedTuple
+
+import asyncssh
+
+from tuiwb.core.errors import counted
+from tuiwb.serve.audience import Audience
+from tuiwb.serve.link import Link
+from tuiwb.serve.wire import Following, Frame, Goodbye, Presented, Ready, Resized, Start, Typed, Wire
+
+_CHUNK = 4096
+_SCENE_SECONDS = 0.1  # between the teacher's scenes; each costs every follower a drawing
+
+
+class Ending(NamedTuple):
+    """What the visitor is told last, and the exit status of their `ssh`."""
+
+    message: str
+    status: int = 0
+
+
+LEFT = Ending("Thank you for visiting.")
+CRASHED = Ending("Sorry, something went wrong and your workbench had to close. Please connect again.", 1)
+
+
+class Visit:
+    def __init__(
+        self, process: asyncssh.SSHServerProcess[bytes], wire: Wire, start: Start, audience: Audience
+    ) -> None:
+        self._process, self._wire, self._start, self._audience = process, wire, start, audience
+        self._link = Link(process, start.limits.bytes_a_second)
+        self._frames: asyncio.Queue[bytes] = asyncio.Queue()  # holds one at most: see `Ready`
+        self._active = asyncio.Event()
+
+    async def run(self) -> Ending:
+        self._wire.send(self._start)
+        work = self._listen(), self._send_frames(), self._pass_keys(), self._pass_scenes(), self._wait_idle()
+        tasks = [asyncio.create_task(each) for each in work]
+        try:
+            return await next(asyncio.as_completed(tasks))
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _listen(self) -> Ending:
+        async for message in self._wire:
+            match message:
+                case Frame(data):
+                    self._frames.put_nowait(data)
+                case Following(following):
+                    self._audience.seat(self._process, following)
+                case Goodbye():
+                    return LEFT
+        return CRASHED
+
+    async def _send_frames(self) -> Ending:
+        while True:
+            await self._link.send(await self._frames.get())
+            self._wire.send(Ready())
+
+    async def _pass_keys(self) -> Ending:
+        while True:
+            try:
+                data = await self._process.stdin.read(_CHUNK)
+            except asyncssh.TerminalSizeChanged as changed:
+                await self._wire.deliver(Resized((changed.width, changed.height)))
+            except (asyncssh.BreakReceived, asyncssh.SignalReceived):
+                continue
+            except (OSError, asyncssh.Error):
+                return LEFT
+            else:
+                if not data:
+                    return LEFT
+                self._active.set()
+                await self._wire.deliver(Typed(data))
+
+    async def _pass_scenes(self) -> Ending:
+        async for scene in self._audience.scenes_after(self._start.scene):
+            await self._wire.deliver(Presented(scene))
+            if self._audience.following[self._process]:
+                self._active.set()  # to watch is not to be idle
+            await asyncio.sleep(_SCENE_SECONDS)
+        return LEFT
+
+    async def _wait_idle(self) -> Ending:
+        seconds = self._start.limits.idle_seconds
+        while True:
+            self._active.clear()
+            try:
+                async with asyncio.timeout(seconds):
+                    await self._active.wait()
+            except TimeoutError:
+                spell = counted(round(seconds / 60, 2), "minute")
+                return Ending(f"Nothing happened for {spell}, so your place was freed. Do connect again.")

@@ -1,0 +1,86 @@
+"""What the server and a visitor's process say to each other, over a socket of their own."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator
+
+import msgspec
+from msgspec import Struct
+
+from tuiwb.scene.scene import Scene
+from tuiwb.serve.limits import Limits
+from tuiwb.serve.shelf import Shelf
+from tuiwb.serve.terminal import Terminal
+
+
+class Start(Struct, tag=True):
+    shelf: Shelf
+    limits: Limits
+    terminal: Terminal
+    size: tuple[int, int]
+    scene: Scene
+    follow: bool
+
+
+class Typed(Struct, tag=True):
+    data: bytes
+
+
+class Resized(Struct, tag=True):
+    size: tuple[int, int]
+
+
+class Presented(Struct, tag=True):
+    scene: Scene
+
+
+class Ready(Struct, tag=True):
+    """The last frame is on its way, and the connection has room for another."""
+
+
+class Frame(Struct, tag=True):
+    data: bytes
+
+
+class Following(Struct, tag=True):
+    following: bool
+
+
+class Goodbye(Struct, tag=True):
+    """The visitor quit. A process that ends without saying this has crashed."""
+
+
+Message = Start | Typed | Resized | Presented | Ready | Frame | Following | Goodbye
+
+_DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+_HEADER = 4
+
+
+class Wire:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    @classmethod
+    async def over(cls, end: socket.socket) -> "Wire":
+        return cls(*await asyncio.open_unix_connection(sock=end))
+
+    def send(self, message: Message) -> None:
+        if not self._writer.is_closing():
+            body = msgspec.json.encode(message)
+            self._writer.write(len(body).to_bytes(_HEADER) + body)
+
+    async def deliver(self, message: Message) -> None:
+        """Send, and wait while the other end is behind with its reading."""
+        self.send(message)
+        await self._writer.drain()
+
+    async def __aiter__(self) -> AsyncIterator[Message]:
+        try:
+            while True:
+                size = int.from_bytes(await self._reader.readexactly(_HEADER))
+                yield _DECODER.decode(await self._reader.readexactly(size))
+        except (asyncio.IncompleteReadError, ConnectionError):
+            return
+
+    def close(self) -> None:
+        self._writer.transport.abort()
