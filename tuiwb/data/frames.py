@@ -125,6 +125,8 @@ def kinds_of(frame: Frame, asked: Kinds = None) -> dict[str, Kind]:
     if not frame.own_names:
         raise InputError("X has no columns.")
     given = dict.fromkeys(frame.own_names, asked) if isinstance(asked, str) else asked or {}
+    if not isinstance(given, Mapping):
+        raise InputError('kinds takes one kind for all columns, or a dict such as {"x1": "category"}.')
     kinds: dict[str, Kind] = {str(name): kind for name, kind in given.items()}
     for name, kind in kinds.items():
         if name not in frame.own_names:

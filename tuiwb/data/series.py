@@ -6,6 +6,7 @@ Neither library is imported: whoever passes one of its objects has done that alr
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import count
 from numbers import Number
 from typing import Any, NamedTuple, TypeAlias
@@ -97,7 +98,7 @@ def _is_text(sample: list[str]) -> bool:
     from tuiwb.data.cells import Cells
     from tuiwb.data.profile import Profile
 
-    return Profile(Cells(pl.Series(sample, dtype=pl.String)), None, None, False).kind == "text"
+    return Profile(Cells(pl.Series(map(_whole, sample), dtype=pl.String)), None, None, False).kind == "text"
 
 
 def numbers(series: Series, name: str, parse: Callable[[Any], float] = float) -> Floats:
@@ -121,12 +122,20 @@ def documents(series: Series, name: str) -> Documents:
     if is_from("polars", series) and str(series.dtype) == "String":
         return Documents(series)
     texts = _as_list(series)
-    if set(map(type, texts)) <= {str}:
-        return Documents(texts)
+    if len(texts) > _SAMPLE:  # so many are cut into words by polars, which checks them on the way in
+        import polars as pl
+
+        with suppress(TypeError, ValueError):
+            return Documents(pl.Series(texts, dtype=pl.String))
     for row, text in enumerate(texts):
         if not isinstance(text, str) and not is_missing(text):
             raise InputError(f'"{shorten(name)}" takes text, but row {row + 1} has {shorten(repr(text))}.')
-    return Documents([str(text) if isinstance(text, str) else None for text in texts])
+    return Documents([_whole(text) if isinstance(text, str) else None for text in texts])
+
+
+def _whole(text: str) -> str:
+    """Without halves of Unicode characters, which mail read with `surrogateescape` is full of."""
+    return text.encode(errors="replace").decode()
 
 
 def coded(series: Series, name: str, spelling: Spelling | None = None) -> Coded:

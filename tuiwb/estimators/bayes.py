@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
@@ -67,6 +68,7 @@ class NaiveBayes(Classifier):
 
     MODEL = "bayes"
     _learnt: _Learnt | None = None
+    _has_begun = False  # whether it has been given a chunk, be it an empty one
 
     def __init__(
         self,
@@ -97,7 +99,9 @@ class NaiveBayes(Classifier):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from these rows alone. `y` is the labels or the name of their column, unless X is a file."""
-        learnt = self._count(intake.first(X, y, sample_weight, self.kinds))
+        rows = intake.first(X, y, sample_weight, self.kinds)
+        need_two_classes(rows.table.target, rows.table.classes)
+        learnt = self._count(rows)
         return self._keep(learnt, learnt.fitted())
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, classes: Any = None) -> Self:
@@ -110,15 +114,18 @@ class NaiveBayes(Classifier):
         [[0.8808, 0.1192]]
         """
         if (before := self._learnt) is None:
-            return self._keep(self._count(intake.first(X, y, sample_weight, self.kinds)))
-        if intake.is_file(X):
+            rows = intake.first(X, y, sample_weight, self.kinds)
+        elif intake.is_file(X):
             rows = intake.file_like(
                 X, before.schema or self._fitted.file_schema, y, sample_weight, labelled=True
             )
         else:
             known = before.counts.columns, before.counts.target, before.schema
             rows = intake.labelled_like(X, y, sample_weight, *known)
-        return self._keep(before.joined(self._count(rows)))
+        self._has_begun = True
+        if not rows.table.classes:  # an empty chunk teaches nothing, not even the columns' kinds
+            return self
+        return self._keep(before.joined(self._count(rows)) if before else self._count(rows))
 
     def merge(self, *others: "NaiveBayes") -> Self:
         """A new model, as if fitted on the rows of this one and the others together.
@@ -128,12 +135,11 @@ class NaiveBayes(Classifier):
         >>> left.merge(right).predict(["green green", "red"]).tolist()
         [3, 1]
         """
-        learnt = None
-        for model in (self, *others):
-            if not isinstance(model, NaiveBayes) or model._learnt is None:
-                raise InputError("Only fitted NaiveBayes models can be merged.")
-            learnt = learnt.joined(model._learnt) if learnt else model._learnt
-        return copy.copy(self)._keep(cast(_Learnt, learnt))
+        models: list[NaiveBayes] = [self, *others]
+        if not all(isinstance(each, NaiveBayes) and (each._learnt or each._has_begun) for each in models):
+            raise InputError("Only fitted NaiveBayes models can be merged.")
+        parts, merged = [each._learnt for each in models if each._learnt], copy.copy(self)
+        return merged._keep(reduce(_Learnt.joined, parts)) if parts else merged
 
     def _count(self, rows: Intake) -> _Learnt:
         settings = self.settings

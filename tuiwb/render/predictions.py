@@ -13,6 +13,7 @@ from tuiwb.core.gaps import skipped_by, unanswered
 from tuiwb.core.models import Model
 from tuiwb.core.table import MISSING, Floats, Ints
 from tuiwb.data.dataset import Dataset
+from tuiwb.data.grid import as_text
 from tuiwb.render.document import Document, Paragraph, notes
 from tuiwb.render.working import title
 
@@ -42,6 +43,11 @@ def _report(model: Model, data: Dataset, done: str, remarks: Sequence[str]) -> D
     return [*heading, Paragraph(done), *notes(remarks)]
 
 
+def _as_read(cells: pl.Series) -> pl.Series:
+    """A long file's numbers are kept as floats. Whole ones must not gain a ".0" on the way out."""
+    return as_text(cells) if cells.dtype.is_float() and (cells.round() == cells).all() else cells
+
+
 @dataclass(frozen=True, eq=False)
 class Predictions:
     model: Model
@@ -62,7 +68,7 @@ class Predictions:
 
     def frame(self) -> pl.DataFrame:
         """The rows as they were read, then the prediction and each class's probability: empty if none."""
-        cells, shares = self.data.sheet.as_text().cells, softmax(self._scores)
+        cells, shares = pl.DataFrame(list(map(_as_read, self.data.sheet.cells))), softmax(self._scores)
         shares[:, self._chosen == MISSING] = np.nan
         added = [
             pl.Series("prediction", [*self.model.classes, None]).gather(self._chosen),

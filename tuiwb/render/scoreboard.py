@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from tuiwb.core.errors import InputError, counted
+from tuiwb.core.errors import InputError, counted, shorten
 from tuiwb.core.evaluation import Evaluation
 from tuiwb.core.settings import ModelName
 from tuiwb.render.document import GAP, Block, Document, Grid, Line, Paragraph, Picture, Span, Text, key
 from tuiwb.render.numbers import bar, percent
-from tuiwb.render.scores import confusion_rows, guess, how_tested, log_loss
+from tuiwb.render.scores import confusion_rows, guess, how_tested, log_loss, tally
 from tuiwb.render.terminal import cut, layout, line, width_of
 from tuiwb.render.verdicts import about_cell, picked, row_list, window
 from tuiwb.render.working import MODEL_NAMES
 from tuiwb.scene.examination import Examination
 
 _WIDEST_CLASS = 18
-_NARROWEST_CELL = 9
+_NARROWEST_CELL = 7
 _MATRIX_FRAME = 3  # its title, its header and the precisions
 
 
@@ -48,8 +48,26 @@ def scoreboard(exam: Examination, width: int, height: int) -> Document:
         *gaps[1],
         *cell,
     ]
+    if len(layout(explained := [*blocks, *_margins(exam)], width)) <= height:
+        blocks = explained
     spare = height - len(layout(blocks, width)) - 1
     return [*blocks, GAP, *row_list(exam, width, spare, cursor=False)] if spare > 3 else blocks
+
+
+def _margins(exam: Examination) -> list[Block]:
+    """What recall and precision mean, on the cursor's own row and column."""
+    (actual, predicted), classes, counts = exam.cell, exam.split.classes, exam.evaluation.confusion
+
+    def sentence(start: str, at: int, total: float, which: str, end: str) -> list[Block]:
+        part = f"{tally(counts[at, at])} of the {tally(total)} {which}"
+        return (
+            [Paragraph(Span(f'{start}: {part} "{shorten(classes[at], 24)}" {end}.', "dim"))] if total else []
+        )
+
+    blocks = sentence("Recall", actual, counts[actual].sum(), "rows of", "were found")
+    if predicted < len(classes):
+        blocks += sentence("Precision", predicted, counts[:, predicted].sum(), "predicted as", "really are")
+    return blocks
 
 
 def _models(exam: Examination, width: int) -> Document:
@@ -93,7 +111,8 @@ def _matrix(exam: Examination, width: int, room: int) -> Document:
     (actual, predicted), outcomes = exam.cell, len(exam.outcomes)
     rows = window(actual, len(exam.split.classes), room)
     across = width - _WIDEST_CLASS - 1 - len("  recall ")
-    columns = window(predicted, outcomes, across // (_NARROWEST_CELL + 2))
+    needed = max(len(tally(exam.evaluation.confusion.max())) + 2, _NARROWEST_CELL)
+    columns = window(predicted, outcomes, across // (needed + 2))
     widest = across // len(columns) - 2
     header, *body, precision = confusion_rows(exam.evaluation, rows, columns)
 
@@ -113,7 +132,7 @@ def _matrix(exam: Examination, width: int, room: int) -> Document:
     ]
     lines.append([precision[0], *(f"{each.text} " for each in precision[1:])])
     whole = len(rows) == len(exam.split.classes) and len(columns) == outcomes
-    part = "" if whole else f"  part of {len(exam.split.classes):,} classes: the arrows move on"
+    part = "" if whole else f"  part of {len(exam.split.classes):,} classes; the arrows scroll"
     title = [
         Span(f"Confusion matrix: {MODEL_NAMES[exam.evaluation.settings.model]}", "bold"),
         Span(part, "dim"),

@@ -70,10 +70,10 @@ def smoothing_plot(curve: list[Point], now: float, width: int, height: int, asci
         Points(x, unseen, "bold accent", "●"),
     ]
     legend: Text = [
-        Span("% right by smoothing: ", "dim"),
+        Span("% right by smoothing: " if width > 44 else "% right: ", "dim"),
         Span("● unseen", "accent"),
         "  ",
-        Span("+ seen rows", "warn"),
+        Span("+ seen", "warn"),
     ]
     picture = plot(
         marks,
@@ -85,7 +85,7 @@ def smoothing_plot(curve: list[Point], now: float, width: int, height: int, asci
         ascii=ascii,
     )
     *canvas, powers = picture.lines
-    return [Paragraph(legend), Picture([*canvas, _as_smoothings(spans(powers)[0])])]
+    return [Picture([legend, *canvas, _as_smoothings(spans(powers)[0])])]
 
 
 def _as_smoothings(powers: Span) -> Span:

@@ -9,7 +9,7 @@ from tuiwb.render.scores import evaluation_report
 from tuiwb.render.smoothing import smoothing_table, smoothing_view
 from tuiwb.render.stepper import step_screen
 from tuiwb.render.steps import Working
-from tuiwb.render.terminal import layout, spread, width_of
+from tuiwb.render.terminal import cut, fit, layout, line, width_of
 from tuiwb.render.verdicts import about_list, about_working, fold_working, row_list
 from tuiwb.render.working import MODEL_NAMES, describe, full_working
 from tuiwb.scene.examination import Examination
@@ -25,12 +25,19 @@ TABS: dict[View, tuple[str, str]] = {
 OPENED_FROM: dict[View, View] = {"cell-rows": "scores", "fold-rows": "folds"}
 SMOOTHING_EXAMPLE = "sms"
 
+_ONE_CLASS = Paragraph(
+    "All the rows that were left to learn from have one class, so the model could give no other answer. "
+    "There is nothing to work out."
+)
+
 
 def trial_screen(
     exam: Examination, working: Working | None, width: int, height: int, ascii: bool
 ) -> Document:
     if working:
         about = about_working(exam)
+        if len(working.explanation.classes) == 1:
+            return [about, GAP, _ONE_CLASS]
         height -= len(layout([about], width))
         return [about, *step_screen(working, working.position(exam.trial.step), width, height)]
     body: Document
@@ -55,9 +62,9 @@ def _tabs(exam: Examination, width: int) -> Picture:
     methods = {"folds": f"{len(split):,} folds", "holdout": f"{percent(exam.trial.holdout)} held out"}
     right = [Span(methods.get(split.method, "leave one out").replace(".0%", "%"), "dim", pick="key:t")]
     settings = describe(exam.evaluation.settings, exam.data.table.columns.values())
-    if settings and width_of([*tabs, *right, Span(settings)]) + 4 <= width:
-        right.append(Span(f", {settings}", "dim", pick="key:o"))
-    return Picture([spread(tabs[:-1], right, width)])
+    if settings and (room := width - width_of([*tabs, *right])) > 12:
+        right += cut(line(Span(f", {settings}", "dim", pick="key:o")), room)
+    return Picture([[*tabs, *fit(right, width - width_of(tabs), "r")]])
 
 
 def _list_view(exam: Examination, width: int, height: int) -> Document:
@@ -73,7 +80,7 @@ def _list_view(exam: Examination, width: int, height: int) -> Document:
 def trial_report(exam: Examination) -> Document:
     """The open working; or else each tested model's report, and the smoothing's table if that is open."""
     data = exam.data
-    if exam.shows_working:
+    if exam.shows_working and len(exam.explanation.classes) > 1:
         row = exam.split.rows[exam.place] + 1
         return full_working(
             fold_working(exam), data.name, f"row {row:,}, which this model never saw", data.notes

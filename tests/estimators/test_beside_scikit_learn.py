@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import linear_model, naive_bayes
+from sklearn.base import clone, is_classifier
+from sklearn.compose import make_column_transformer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from tuiwb import LogisticRegression, NaiveBayes
+
+ROWS = 120
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(7)
+
+
+def numbers(random, classes=3):
+    y = random.integers(classes, size=ROWS)
+    return (random.normal(size=(ROWS, 4)) + 0.7 * y[:, None]) * [1, 30, 0.01, 5] + 10, y
+
+
+def messages(random):
+    y = random.integers(3, size=ROWS)
+    return [
+        " ".join(f"W{word}" for word in random.poisson(6 + 2 * each, random.integers(1, 9))) for each in y
+    ], y
+
+
+def exact_logistic(**given):
+    return linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-12, **given)
+
+
+def assert_agree(ours, theirs, X, y, weights=None, tolerance=1e-9):
+    """Fitted on the first rows, both give the others the same probabilities."""
+    given = {} if weights is None else {"sample_weight": weights[:90]}
+    ours.fit(X[:90], y[:90], **given), theirs.fit(X[:90], y[:90], **given)
+    assert ours.classes_.tolist() == theirs.classes_.tolist()
+    assert ours.predict_proba(X[90:]) == pytest.approx(theirs.predict_proba(X[90:]), abs=tolerance)
+    assert ours.score(X[90:], y[90:]) == pytest.approx(theirs.score(X[90:], y[90:]))
+
+
+def test_gaussian(random):
+    X, y = numbers(random)
+    assert_agree(NaiveBayes(convention="sklearn"), naive_bayes.GaussianNB(), X, y)
+    assert_agree(NaiveBayes(), naive_bayes.GaussianNB(var_smoothing=0), X, y, random.uniform(0, 3, ROWS))
+    peer = naive_bayes.GaussianNB(var_smoothing=0, priors=[0.2, 0.3, 0.5])
+    assert_agree(NaiveBayes(prior={0: 0.2, 1: 0.3, 2: 0.5}), peer, X, y)
+
+
+def test_categorical(random):
+    X, y = random.integers(4, size=(ROWS, 5)), random.integers(3, size=ROWS)
+    assert_agree(
+        NaiveBayes(0.5, kinds="category"), naive_bayes.CategoricalNB(alpha=0.5), X, y, random.random(ROWS)
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "peer"),
+    [
+        ("counts", naive_bayes.MultinomialNB),
+        ("set", naive_bayes.MultinomialNB),
+        ("bernoulli", naive_bayes.BernoulliNB),
+    ],
+)
+def test_words(random, words, peer):
+    theirs = make_pipeline(CountVectorizer(binary=words == "set"), peer(alpha=0.3))
+    assert_agree(NaiveBayes(0.3, words=words, convention="sklearn"), theirs, *messages(random))
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_logistic(random, classes):
+    ours, theirs = LogisticRegression(l2=4), make_pipeline(StandardScaler(), exact_logistic(C=0.25))
+    assert_agree(ours, theirs, *numbers(random, classes), tolerance=1e-6)
+    assert ours.coef_ == pytest.approx(theirs[1].coef_ / theirs[0].scale_, rel=1e-4)
+
+
+def test_logistic_weights_are_in_the_datas_units(random):
+    ours, theirs = LogisticRegression(l2=0), exact_logistic(C=np.inf)
+    assert_agree(ours, theirs, *numbers(random, 2), random.uniform(0, 3, ROWS), tolerance=1e-6)
+    assert ours.coef_ == pytest.approx(theirs.coef_, rel=1e-5)
+    assert ours.intercept_ == pytest.approx(theirs.intercept_, rel=1e-5)
+
+
+def test_logistic_on_numbers_categories_and_text(random):
+    texts, y = messages(random)
+    X = pd.DataFrame({"t": texts, "n": random.normal(y, 2), "c": random.choice(list("uvw"), ROWS)})
+    features = make_column_transformer(
+        (StandardScaler(), ["n"]), (OneHotEncoder(), ["c"]), (CountVectorizer(), "t")
+    )
+    assert_agree(LogisticRegression(), make_pipeline(features, exact_logistic()), X, y, tolerance=1e-5)
+
+
+@pytest.mark.parametrize(
+    "model", [NaiveBayes(2, prior={0: 0.5}), LogisticRegression(3, kinds={"x1": "number"})]
+)
+def test_a_clone_has_the_parameters_and_is_not_fitted(random, model):
+    twin = clone(model.fit(*numbers(random)))
+    assert is_classifier(twin)
+    assert twin.get_params() == model.get_params()
+    assert not hasattr(twin, "classes_")
+
+
+@pytest.mark.parametrize("scoring", ["accuracy", "neg_log_loss", "roc_auc"])
+def test_pipelines_and_cross_val_score(random, scoring):
+    X, y = numbers(random, 2)
+    for ours, theirs in (NaiveBayes(), naive_bayes.GaussianNB()), (LogisticRegression(), exact_logistic()):
+        found, expected = (
+            cross_val_score(
+                make_pipeline(StandardScaler(), each), X, y, cv=3, scoring=scoring, error_score="raise"
+            )
+            for each in (ours, theirs)
+        )
+        assert found == pytest.approx(expected, abs=1e-5)
+
+
+def test_grid_search_on_documents(random):
+    X, y = messages(random)
+    grid = [0.01, 1, 100]
+    ours = GridSearchCV(NaiveBayes(), {"smoothing": np.array(grid)}, cv=3).fit(X, y)
+    peer = make_pipeline(CountVectorizer(), naive_bayes.MultinomialNB())
+    theirs = GridSearchCV(peer, {"multinomialnb__alpha": grid}, cv=3).fit(X, y)
+    assert ours.cv_results_["mean_test_score"] == pytest.approx(theirs.cv_results_["mean_test_score"])
+    assert ours.predict(X).tolist() == theirs.predict(X).tolist()
