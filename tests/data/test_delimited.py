@@ -146,6 +146,12 @@ def test_encodings(saved, encoding, label):
     assert read(saved(f"x\tclass\n1\t{label}\n2\t{label}\n", encoding=encoding)).cell(1, "class") == label
 
 
+@pytest.mark.parametrize(("encoding", "cities"), [("cp1252", ["Zürich", "Paris"]), ("gbk", ["北京", "上海"])])
+def test_a_few_letters_among_many_numbers_are_enough_to_find_the_encoding(saved, encoding, cities):
+    text = "city,x,class\n" + "".join(f"{cities[row % 2]},{row * 1.37:.2f},yes\n" for row in range(100))
+    assert read(saved(text, encoding=encoding)).cell(0, "city") == cities[0]
+
+
 def test_a_wrong_encoding_names_the_line_and_the_option(saved):
     with pytest.raises(InputError, match=r"Line 3 is not utf-8.*--encoding"):
         read(saved("x,class\n1,a\n2,é\n", encoding="cp1252"), Reading(encoding="utf-8"))
@@ -223,6 +229,12 @@ def test_a_long_file_keeps_its_codes_and_reports_progress(saved):
     assert [data.sheet.cell(199, name) for name in ("zip", "account")] == ["00199", "10000000000000199"]
     assert (data.table.numbers[199, -1], data.table.classes) == (2250, ("0", "1"))
     assert shares[-1] == 1
+
+
+@pytest.mark.usefixtures("small_blocks")
+def test_thousands_that_first_show_late_in_a_long_file(opened):
+    data = opened("x;z;class\n" + "500;0,5;a\n500;0,5;b\n" * 100 + "1.500;0,5;b\n")
+    assert data.table.numbers[-1].tolist() == [1500, 0.5]
 
 
 @pytest.mark.parametrize("seed", range(4))

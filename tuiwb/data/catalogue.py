@@ -33,7 +33,7 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     rows: int
     about: str
     credit: str
-    reading: Reading = Reading()  # where the guesses would not match the source
+    reading: Reading = Reading()  # its `kinds` hold where a guess would not match the source
     samples: tuple[str, ...] = ()  # messages to try on a text dataset
     book: Book | None = None
 

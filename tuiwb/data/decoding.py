@@ -1,6 +1,7 @@
 """From bytes to text."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
@@ -12,16 +13,26 @@ _STRETCH = 2**20
 
 def find_encoding(file: BinaryIO) -> str | None:
     """The encoding of a file, or None if it is not text."""
-    # ASCII reads alike in every encoding, so chardet is shown the first stretch that holds anything else.
-    while stretch := file.read(_STRETCH) + file.readline(_STRETCH):
-        if not stretch.isascii() or b"\0" in stretch:
-            from chardet import EncodingEra, detect
+    if not (sample := _sample(file)):
+        return "utf-8"
+    from chardet import EncodingEra, detect
 
-            era = EncodingEra.MODERN_WEB
-            return detect(stretch, max_bytes=len(stretch) + 1, encoding_era=era, prefer_superset=True)[
-                "encoding"
-            ]
-    return "utf-8"
+    found = detect(
+        sample, max_bytes=len(sample) + 1, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True
+    )
+    return found["encoding"]
+
+
+def _sample(file: BinaryIO) -> bytes:
+    """What to judge by: the first stretch that is not plain ASCII, which reads alike in every encoding."""
+    while stretch := file.read(_STRETCH) + file.readline(_STRETCH):
+        if b"\0" in stretch:  # UTF-16 or binary, which cannot be cut at single bytes
+            return stretch
+        if not stretch.isascii():
+            # chardet knows prose. Numbers, and a few categories repeated down a table, mislead it.
+            cells = dict.fromkeys(re.split(rb"[,;\t\n]", stretch))
+            return b"\n".join(cell for cell in cells if cell.strip(b"0123456789.+- \r"))
+    return b""
 
 
 @contextmanager

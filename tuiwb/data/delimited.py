@@ -22,10 +22,12 @@ from tuiwb.data.values import use_of
 HEAD = 2**18  # characters from which the layout is found; a file no longer is kept as text, just as written
 BLOCK = 2**22
 _HEAD_LINES = 50  # and these, for the sake of a wide file
+_WIDE_HEAD = 2**22  # but no more characters than this
 _SAMPLE_LINES = 200
 _LONGEST_LINE = 4 * CELL_BYTES
 # What a float gives back unharmed: not 007, nor an account number of 16 digits.
 _PLAIN_NUMBER = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]+)?$"
+_COMMA_NUMBER = r"^-?[0-9.]+,[0-9]+$"
 
 
 def read_delimited(text: TextIO, reading: Reading, expected: Expected, progress: Callable[[], None]) -> Grid:
@@ -52,7 +54,9 @@ def _lines(text: TextIO) -> Iterator[str]:
 def _head(text: TextIO) -> list[str]:
     text.seek(0)
     start = text.read(HEAD).removeprefix("\ufeff") + _line(text)
-    return [*io.StringIO(start), *islice(_lines(text), _HEAD_LINES)]
+    lines = list(io.StringIO(start))
+    longest = max(map(len, lines), default=1)
+    return [*lines, *islice(_lines(text), min(_HEAD_LINES, _WIDE_HEAD // longest))]
 
 
 def _read(
@@ -69,7 +73,7 @@ def _read(
     lines = _head(text)
     head = list(dialect.rows(counted(lines), 0, len(lines)))
     layout = Layout(head, reading.header, expected)
-    parts = _Parts(frame_of(layout.data(head), layout.width))
+    parts = _Parts(frame_of(layout.data(head), layout.width), reading.decimal == ",")
     while block := text.read(max(BLOCK, BLOCK * layout.width // 1000)) + _line(text):
         progress()
         if (frame := _parse_regular(block, dialect, layout, parts.schema())) is not None:
@@ -93,8 +97,8 @@ def _read(
 class _Parts:
     """The blocks' frames. In a long file, a column is held as floats for as long as all its cells are."""
 
-    def __init__(self, head: pl.DataFrame) -> None:
-        self._frames = [head]
+    def __init__(self, head: pl.DataFrame, decimal_comma: bool) -> None:
+        self._frames, self._decimal_comma = [head], decimal_comma
         self._floats: set[str] = set()
         self._is_long = False
 
@@ -102,7 +106,8 @@ class _Parts:
         """The types in which to parse a further block."""
         if not self._is_long:
             self._is_long, head = True, self._frames.pop()
-            self._floats = {cells.name for cells in head if _is_plain(cells)}
+            commas = self._decimal_comma or any(cells.str.contains(_COMMA_NUMBER).any() for cells in head)
+            self._floats = {cells.name for cells in head if _is_plain(cells, commas)}
             self.add(head)
         return {name: pl.Float64 if name in self._floats else pl.String for name in self._frames[0].columns}
 
@@ -123,13 +128,14 @@ class _Parts:
         return pl.concat(self._frames, rechunk=False)
 
 
-def _is_plain(cells: pl.Series) -> bool:
+def _is_plain(cells: pl.Series, beside_commas: bool) -> bool:
     present = cells.drop_nulls()
     if present.is_empty() or not present.str.contains(_PLAIN_NUMBER).all():
         return False
-    # If every point may group thousands, as in 1.234, the text is needed to decide.
+    # Where a point, seen or yet to come, may group thousands as in 1.234, the text is needed to decide.
     uses = filter(None, (use_of(".", cell) for cell in present))
-    return next(uses, "decimal") == "decimal" or "decimal" in uses
+    first = next(uses, None)
+    return not beside_commas if first is None else first == "decimal" or "decimal" in uses
 
 
 def _parse_regular(

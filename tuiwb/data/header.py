@@ -115,22 +115,25 @@ def table_start(rows: Sequence[Cells]) -> int:
         return 0
     width = Counter(map(len, full)).most_common(1)[0][0]
     start = next(at for at, row in enumerate(rows) if row is full[-1] or not _is_title(row, width))
-    for at in range(start + 1, min(start + _LONGEST_PREAMBLE, len(rows))):
-        row, above = rows[at], rows[start:at]
-        if len(row) != width or filled(row) < 2:
-            continue
-        rest = [other for other in rows[at + 1 :] if any(other)]
-        after_blank, most = not any(above[-1]), max(map(filled, above))
-        if after_blank and filled(row) > most and rest and is_header(row, rest, Expected()):
-            return at
-        set_apart = (after_blank and filled(row) >= most) or all(len(other) != width for other in above)
-        if (
-            set_apart
-            and is_heading(row, rest)
-            and not any(shape(other[0]) == "number" for other in above if other)
-        ):
-            return at
-    return start
+    later = range(start + 1, min(start + _LONGEST_PREAMBLE, len(rows)))
+    return next((at for at in later if _ends_preamble(rows, start, at, width)), start)
+
+
+def _ends_preamble(rows: Sequence[Cells], start: int, at: int, width: int) -> bool:
+    """Whether a row is a header that a blank row, or its width, sets apart from all that stands above it."""
+    row, above = rows[at], rows[start:at]
+    after_blank = not any(above[-1])
+    if len(row) != width or not (after_blank or all(len(other) != width for other in above)):
+        return False
+    rest = [other for other in rows[at + 1 : at + 1000] if any(other)]
+    fuller_by = filled(row) - max(map(filled, above))
+    if after_blank and fuller_by > 0:
+        return bool(rest) and is_header(row, rest, Expected())
+    if any(shape(other[0]) == "number" for other in above if other) or filled(row) < 2:
+        return False
+    return (fuller_by == 0 or all(len(other) != width for other in above if any(other))) and is_heading(
+        row, rest
+    )
 
 
 def _is_title(row: Cells, width: int) -> bool:
