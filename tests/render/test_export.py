@@ -62,7 +62,7 @@ def test_markdown_keeps_formulas_and_plots():
 def test_latex_obeys_none_of_the_text(text):
     written = body([Paragraph(text)]).translate(TO_ASCII).replace(r"\end{document}", "", 1)
     written = re.sub(
-        r"\\ifdefined.*\\fi|\\(text\w+\{\}|[{}$&#_%]|(ensuremath|glyph|rule)(\{[^{}]*\})+)|\{\[?\}",
+        r"\\ifdefined.*\\fi|\\(text\w+\{\}|[{}$&#_%]|(ensuremath|glyph|rule)(\{[^{}]*\})+)|\{[*[]?\}",
         "",
         written,
     )

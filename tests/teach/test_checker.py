@@ -57,7 +57,7 @@ def test_a_right_answer_in_any_spelling(answer):
     assert verdict.expected == pytest.approx({"no": 486 / 611, "yes": 125 / 611})
 
 
-@pytest.mark.parametrize("answer", ["0.8", "1", "4/5", "0.7961", "0.78", "79.5", "-0.795", "1e999999999"])
+@pytest.mark.parametrize("answer", ["0.8", "1", "4/5", "0.7912", "0.78", "79.5", "-0.795", "1e999999999"])
 def test_what_is_not_right(answer):
     assert not check(TEXTBOOK, RESULTS, "no", answer).correct
 
@@ -130,6 +130,11 @@ def test_a_convention_with_a_slip():
     answer = tennis(lambda count, rows, _: F(count, rows), prior=(1, 1))
     assert check(TENNIS, RESULTS, "no", answer).causes == ("textbook", "no_prior")
     assert check(TENNIS, RESULTS, "no", "18/875").causes == ("textbook", "unnormalized")
+
+
+def test_a_zero_count_left_unsmoothed():
+    overcast = Scene(query=Query(row=3))  # no "no" day is overcast
+    assert "no_smoothing" in check(overcast, RESULTS, "no", "0").causes
 
 
 def test_logistic_regression():

@@ -9,7 +9,7 @@ from tuiwb.core.errors import shorten
 from tuiwb.core.explanation import Counted, Density, Given, Skipped, Term
 from tuiwb.core.gaussian import curve
 from tuiwb.render.document import Beside, Document, Grid, Span, Text, class_glyph, class_label, class_style
-from tuiwb.render.formulas import EQUALS, amount, belief, formula, value_of
+from tuiwb.render.formulas import EQUALS, amount, belief, formula
 from tuiwb.render.numbers import bar, beside, exact, figure, from_log, number
 from tuiwb.render.plot import Curve, Mark, Points, Rule, plot
 from tuiwb.render.steps import Step, Working
@@ -103,7 +103,7 @@ def _density(working: Working, term: Term, density: Density, width: int, plot_he
         _bells(working, term, density),
         min(width - left - 3, 100),
         plot_height,
-        x_label=f"╎ the query, {value_of(term)}",
+        x_label=term.column,
         y_ticks=plot_height >= 8,
         ascii=working.ascii,
     )

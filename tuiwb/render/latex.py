@@ -1,4 +1,4 @@
-"""Documents as whole LaTeX files, for pdflatex, xelatex or lualatex."""
+"""Documents as whole LaTeX files, for pdflatex or xelatex."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -8,13 +8,14 @@ from rich.cells import cell_len
 from tuiwb.render.document import Beside, Document, Grid, Heading, Line, Paragraph, Picture, Span
 from tuiwb.render.latex_picture import picture
 from tuiwb.render.latex_text import COLOURS, inline
-from tuiwb.render.terminal import cut, line
+from tuiwb.render.terminal import cut, line, width_of
 
 _PAGE = 96  # the width of the text, in digits
 _GUTTER = 2
 _WIDEST_COLUMN = 30  # of a table that has to be split
 _WIDEST_HEADER = 16
 _SHORT_FORMULA = 30
+_SHORT_TABLE = 12  # lines
 _LONGEST_CELL = 600  # a row cannot break over pages
 _ROWS_A_TABLE = 500  # TeX's memory is small, and longtable would keep going through it
 _EMPTY: Line = []
@@ -92,18 +93,22 @@ def _tables(grid: Grid) -> Iterator[str]:
     columns: list[Sequence[Line]] = list(zip_longest(*rows, fillvalue=_EMPTY))
     aligns = grid.align.ljust(len(columns), grid.align[-1])
     widths = _widths(columns)
+    short = sum(max(map(width_of, row), default=0) // _WIDEST_COLUMN + 1 for row in rows) <= _SHORT_TABLE
     for group in _groups(widths):
         shape = "".join(f"{'R' if aligns[at] == 'r' else 'L'}{{{widths[at] / 2:.1f}}}" for at in group)
-        header, *body = map(_row, zip(*(columns[at] for at in group), strict=True))
+        cells = zip(*(columns[at] for at in group), strict=True)
+        header, *body = (_row(row, holds=short and at < len(rows) - 1) for at, row in enumerate(cells))
         top = [r"\toprule", header, r"\midrule\endhead", r"\bottomrule\endfoot"] if grid.header else []
         for first in range(0, len(body), _ROWS_A_TABLE):
             some = body[first : first + _ROWS_A_TABLE]
             yield "\n".join([rf"\begin{{longtable}}{{@{{}}{shape}@{{}}}}", *top, *some, r"\end{longtable}"])
 
 
-def _row(cells: Sequence[Line]) -> str:
+def _row(cells: Sequence[Line], holds: bool) -> str:
+    """A row that `holds` stays on the same page as the next."""
     tall = any(r"\frac" in span.latex for cell in cells for span in cell)
-    return " & ".join(map(inline, cells)) + r" \tabularnewline" + r"\addlinespace" * tall
+    ending = r" \tabularnewline" + ("*" if holds else "") + (r"\noalign{\vskip5pt}" if tall else "")
+    return " & ".join(map(inline, cells)) + ending
 
 
 def _size(span: Span) -> float:

@@ -46,7 +46,8 @@ _ESCAPES = {code: rf"\glyph{{{code:04X}}}" for code in TO_ASCII} | str.maketrans
     | {sign: rf"\text{name}{{}}" for sign, name in _NAMED.items()}
     | {sign: rf"\ensuremath{{{maths}}}" for sign, maths in _MATHS.items()}
     | {
-        "[": "{[}",
+        "[": "{[}",  # these two could be taken for options of the row before
+        "*": "{*}",
         "█": r"\rule{.5em}{1.4ex}",
         "░": r"\textcolor{black!15}{\rule{.5em}{1.4ex}}",
         "\u00a0": "~",

@@ -26,7 +26,7 @@ from tuiwb.teach.slips import Route, slips
 __all__ = ["Verdict", "agrees", "check", "check_figure", "class_position"]
 
 _MOST_DRIFT = Decimal("0.1")  # rounding that moves a figure by a larger share of it was too coarse
-_MOST_NAMED = 3
+_MOST_OTHERS = 2
 
 
 class Verdict(NamedTuple):
@@ -40,6 +40,10 @@ class Verdict(NamedTuple):
 class _Suspect(NamedTuple):
     route: Route
     report: Misreport | None = None
+
+    @property
+    def causes(self) -> tuple[str, ...]:
+        return (*self.route.causes, self.report.cause) if self.report else self.route.causes
 
 
 def check(scene: Scene, results: Results, class_name: str, answer_text: str) -> Verdict:
@@ -76,18 +80,15 @@ def check_figure(
         if answer.digits >= LEAST_DIGITS and answer.agrees(rounded) and _is_close(rounded, value):
             return verdict(True, message=f"Right, with {route.how}. Without rounding, {truth}")
     truth = f" In fact {truth}" if tell else ""
+    if found := _search(scene, results, figure, answer):
+        step = _first_step(right, found[0])
+        message = _explained(answer, found, "" if figure.one_step else _where(right, step))
+        message += "" if _only_unfinished(found[0]) else truth
+        causes = dict.fromkeys(cause for each in found for cause in each.causes)
+        return verdict(False, causes=tuple(causes), message=message, step=step + 1)
     if answer.rounds(value):
-        return verdict(
-            False, message=f"{answer.text} has too few digits to be marked right. Give two or more."
-        )
-    if not (found := _search(scene, results, figure, answer)):
-        return verdict(False, message=_unexplained(answer, figure) + truth)
-    causes = (cause for each in found for cause in (*each.route.causes, *(each.report or ())[:1]))
-    step = _first_step(right, found[0])
-    message = _explained(answer, found, "" if figure.one_step else _where(right, step)) + truth * (
-        not _only_unfinished(found[0])
-    )
-    return verdict(False, causes=tuple(dict.fromkeys(map(str, causes))), message=message, step=step + 1)
+        return verdict(False, message=f"{answer.text} has too few digits. Give two or more.")
+    return verdict(False, message=_unexplained(answer, figure) + truth)
 
 
 def _value(figure: Figure | Misreport, explanation: Explanation) -> Decimal:
@@ -135,7 +136,7 @@ def _stories(scene: Scene, results: Results, figure: Figure) -> Iterator[tuple[i
 
     def rounded(routes: Sequence[Route], ways: Sequence[Misreport | None]) -> Iterator[_Suspect]:
         for route in routes:
-            by_hand = [each for each in roundings(route.explanation) if each.how.startswith("the factors r")]
+            by_hand = roundings(route.explanation, commonest=True)
             yield from told([_then(route, each) for each in by_hand], ways)
 
     yield LEAST_DIGITS, told([Route(right)], reports)
@@ -206,9 +207,12 @@ def _explained(answer: Answer, found: Sequence[_Suspect], where: str) -> str:
         return f"{answer.text} is what comes out with {_how(first)}. {cure}"
     said = f"{answer.text} is what comes out with {_how(first)}. The difference starts at {where}. {cure}"
     # Conventions often agree, and one of them is enough to name.
-    distinct = [each for each in found[1:] if not set(each.route.causes) & set(CONVENTIONS)]
-    if others := list(dict.fromkeys(map(_how, [first, *distinct])))[1:_MOST_NAMED]:
-        said += f" It also comes out with {', or with '.join(others)}."
+    others = {
+        each.route.causes: _how(each) for each in found if CONVENTIONS.keys().isdisjoint(each.route.causes)
+    }
+    others.pop(first.route.causes, None)
+    if others:
+        said += f" It also comes out with {', or with '.join([*others.values()][:_MOST_OTHERS])}."
     return said + " With only two digits, this may be chance." * (answer.digits == LEAST_DIGITS)
 
 

@@ -18,8 +18,11 @@ class Marked(NamedTuple):
 
     @property
     def said(self) -> Paragraph:
-        label = Span(f"{shorten(self.name, 30)}: ", "bold good" if self.verdict.correct else "bold bad")
-        return Paragraph([label, self.verdict.message])
+        if self.verdict.correct:
+            return Paragraph(Span(self.verdict.message, "good"))
+        return Paragraph(
+            [Span(f'Not yet for "{shorten(self.name, 30)}": ', "bold bad"), self.verdict.message]
+        )
 
 
 def mark_all(scene: Scene, results: Results, answers: Sequence[tuple[str, str]]) -> list[Marked]:

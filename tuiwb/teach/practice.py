@@ -50,8 +50,8 @@ def _given(term: Term, of: int) -> dict[str, str]:
             return {"weight": number(weight[of]), "value": exact(x)}
         case Counted(count, total) if term.kind == "text":
             return {"count": exact(count[of]), "total": exact(total[of])}
-        case Counted(count) if term.kind == "base":
-            return {"rows": exact(count[of])}
+        case Counted(count, total) if term.kind == "base":
+            return {"rows": exact(count[of]), "all": exact(total[of])}
         case Counted(_, total):  # counting is the exercise
             return {"total": exact(total[of])}
     return {}
@@ -94,9 +94,9 @@ def recipe(working: Working, step: Step) -> str:
         case Weighted():
             return "It is weight × value."
         case Counted(_, _, added, slots, times):
-            top, bottom = ("rows", "all the rows") if term.kind == "base" else ("count", "total")
-            smoothed = f"({top} + {exact(added)}) / ({bottom} + {exact(added)}×{slots})"
-            formula = (smoothed if added else f"{top} / {bottom}") + f", to the power {times}" * (times > 1)
+            top, bottom = ("rows", "all") if term.kind == "base" else ("count", "total")
+            smoothed = f"({top}+{exact(added)})/({bottom}+{exact(added)}×{slots})"
+            formula = (smoothed if added else f"{top}/{bottom}") + f", to the power {times}" * (times > 1)
     return f"It is {'the natural logarithm of ' * working.logs}{formula}."
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -37,13 +38,13 @@ _PLACES = tuple(map(Precision, (2, 3, 4)))
 _DIGITS = tuple(Precision(count, significant=True) for count in (2, 3, 4))
 
 
-def roundings(exact: Explanation) -> Iterator[Route]:
+def roundings(exact: Explanation, commonest: bool = False) -> Iterator[Route]:
     """Each way keeps to one precision, as a person does, so that few wrong answers pass for rounded ones."""
     if len(exact.terms) * len(exact.classes) > _MOST_BY_HAND:
         return
     ways = _of_logistic if exact.settings.model == "logistic" else _of_bayes
     for precision in (*_PLACES, *_DIGITS):
-        for what, explanation in ways(exact, precision):
+        for what, explanation in islice(ways(exact, precision), 1 if commonest else None):
             yield Route(explanation, (), f"{what} rounded to {precision}")
 
 
@@ -64,7 +65,7 @@ def _of_bayes(exact: Explanation, precision: Precision) -> Iterator[tuple[str, E
         return np.where(np.isfinite(logs), logs, term.log)
 
     factors = each_term(exact, factor)
-    yield "the factors", factors
+    yield "the factors", factors  # the commonest way comes first
     yield "the likelihoods", replace(factors, terms=(exact.terms[0], *factors.terms[1:]))
     yield "the products", _ending(exact, precision.of_power(exact.log_joint))
     yield "the factors and products", _ending(factors, precision.of_power(factors.log_joint))
