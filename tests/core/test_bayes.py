@@ -159,7 +159,7 @@ def test_unsmoothed_bernoulli_rules_out_a_class_whose_every_document_has_an_abse
 def test_classes_without_a_given_prior_share_the_rest_by_their_rows():
     training = table("abbbc", c=[None] * 5)
     assert ask(training, Settings(prior=(("A", 0.2),)), c=None).posterior == pytest.approx([0.2, 0.6, 0.2])
-    with pytest.raises(InputError, match="add up to 0.6"):
+    with pytest.raises(InputError, match=r"add up to 0\.6"):
         fit(training, Settings(prior=(("a", 0.2), ("b", 0.2), ("c", 0.2))))
     with pytest.raises(InputError, match='no class "z"'):
         fit(training, Settings(prior=(("z", 0.2),)))
