@@ -1,7 +1,7 @@
 """The shell of the workbench: it holds the scene, and the keys that work in every pane."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,6 +9,7 @@ from textual import events
 from textual.actions import ActionParseResult
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.containers import Container
 from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.geometry import Size
@@ -18,16 +19,17 @@ from textual.widgets import Input
 from tuiwb.render.document import Paragraph, Span, Text, key
 from tuiwb.render.numbers import bar
 from tuiwb.render.terminal import layout
+from tuiwb.scene.place import OPENING
 from tuiwb.scene.scene import PaneName, Scene
 from tuiwb.tui import chrome, theme
 from tuiwb.tui.dialogs import Read
+from tuiwb.tui.floor import SMALLEST, Floor
 from tuiwb.tui.stage import Stage
 from tuiwb.tui.view import View
 
 if TYPE_CHECKING:
     from tuiwb.scene.results import Results
 
-SMALLEST = Size(60, 20)
 FRAMES_A_SECOND = 20
 
 
@@ -58,6 +60,8 @@ class Workbench(App[None]):
         Binding("escape", "escape", show=False, tooltip="Leave an input box, or cancel long work"),
         Binding("ctrl+p", "command_palette", show=False, tooltip="Find a command by name", priority=True),
         Binding("ctrl+t", "switch_theme", show=False, tooltip="Switch between the dark and light themes"),
+        Binding("ctrl+n,]", "lesson_on", show=False, tooltip="Go on in the lesson", priority=True),
+        Binding("ctrl+b,[", "lesson_back", show=False, tooltip="Reset the step, or go back", priority=True),
         Binding("q", "quit", "quit", tooltip="Quit"),
         Binding("ctrl+q", "quit", show=False, tooltip="Quit", priority=True),
     ]
@@ -96,14 +100,36 @@ class Workbench(App[None]):
         return self.stage.shown or self.wanted
 
     @property
+    def floor(self) -> Floor:
+        return Floor(self.size)
+
+    @property
     def room(self) -> Size:
-        """The cells that a pane has, between the tabs and the footer and inside its margins."""
-        return Size(max(self.size.width, SMALLEST.width) - 2, max(self.size.height, SMALLEST.height) - 2)
+        """The cells that a pane has."""
+        return self.floor.left_by_lesson if self.wanted.lesson else self.floor.whole
 
     def show(self, scene: Scene) -> None:
         """Go to a scene. If it cannot be shown, one message says why and the screen stays as it was."""
         self.wanted = scene
         self.stage.update()
+
+    def show_instead(self, scene: Scene) -> None:
+        """Go to a scene of a lesson, or of other data: after a question, if edits would be lost by that."""
+        opening = scene.lesson is not None and scene.lesson.step == OPENING
+        if opening or scene.source != self.wanted.source:
+            self._unless_unsaved(partial(self.show, scene))
+        else:
+            self.show(scene)
+
+    def _unless_unsaved(self, then: Callable[[], object]) -> None:
+        standing, scene = self.stage.standing, self.wanted
+        lessons_own = standing and any(each.source == scene.source for each in standing.lesson.scenes)
+        if lessons_own or not (scene.edits or scene.table):
+            then()
+        else:
+            from tuiwb.tui.saving import unless_unsaved
+
+            unless_unsaved(self, then)
 
     def say(self, text: str, style: str = "") -> None:
         """Show a message above the footer, until the next key."""
@@ -135,7 +161,7 @@ class Workbench(App[None]):
     # The screen
 
     def compose(self) -> ComposeResult:
-        yield from (self._tabs, self.stage, self._footer, self._message, self._cover)
+        yield from (self._tabs, Container(self.stage, id="floor"), self._footer, self._message, self._cover)
 
     async def on_mount(self) -> None:
         few_colours = self.console.color_system in (None, "standard") and not self.is_headless
@@ -180,8 +206,8 @@ class Workbench(App[None]):
         shown.sort(
             key=lambda each: declared.index(each) if each in declared else len(declared) * bool(each.tooltip)
         )
-        self._tabs.show([chrome.tabs(self.wanted.pane, self._about, self.room.width)])
-        self._footer.show([chrome.footer(shown, self.badge, self.room.width)])
+        self._tabs.show([chrome.tabs(self.wanted.pane, self._about, self.floor.whole.width)])
+        self._footer.show([chrome.footer(shown, self.badge, self.floor.whole.width)])
 
     def show_progress(self, doing: str | None, share: float | None = None) -> None:
         if doing and self.stage.busy:
@@ -197,7 +223,9 @@ class Workbench(App[None]):
 
     def _show_message(self, text: Text) -> None:
         self._message.display = bool(text)
-        self._message.show(layout([Paragraph(text)], self.room.width - 2)[: self.room.height // 2])
+        self._message.show(
+            layout([Paragraph(text)], self.floor.whole.width - 2)[: self.floor.whole.height // 2]
+        )
 
     async def on_event(self, event: events.Event) -> None:
         pressed = isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded
@@ -215,7 +243,8 @@ class Workbench(App[None]):
         """The keys of a pane, or of the workbench, that have a line of help."""
         bindings: list[BindingType] = getattr(node, "BINDINGS", [])
         every = Binding.make_bindings(bindings)
-        return [each for each in every if node and each.tooltip and self._offers(node, each)]
+        wanted = (each for each in every if self.wanted.lesson or not each.action.startswith("lesson_"))
+        return [each for each in wanted if node and each.tooltip and self._offers(node, each)]
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for node in filter(None, (self.stage.pane, self)):
@@ -226,6 +255,8 @@ class Workbench(App[None]):
                     yield SystemCommand(binding.tooltip, f"Key: {chrome.key_name(binding)}", run)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action.startswith("lesson_"):
+            return self.wanted.lesson is not None and len(self.screen_stack) == 1
         return action not in ("pane", "choose_data", "export") or len(self.screen_stack) == 1
 
     async def action_pane(self, name: PaneName) -> None:
@@ -250,7 +281,19 @@ class Workbench(App[None]):
         export_working(self)
 
     def action_open_fitting(self) -> None:
-        self.show(Scene(self.wanted.pane, self.stage.panes[self.wanted.pane].FITS))
+        scene = self.wanted
+        self.show_instead(Scene(scene.pane, self.stage.panes[scene.pane].FITS, lesson=scene.lesson))
+
+    def action_lesson_on(self) -> None:
+        if self.stage.guide:
+            self.stage.guide.go_on()
+
+    def action_lesson_back(self) -> None:
+        if self.stage.guide:
+            self.stage.guide.go_back()
+
+    async def action_quit(self) -> None:
+        self._unless_unsaved(self.exit)
 
     def action_escape(self) -> None:
         if self._progress and self.stage.shown:

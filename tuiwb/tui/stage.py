@@ -15,13 +15,16 @@ from tuiwb.core.errors import InputError
 from tuiwb.core.progress import watching
 from tuiwb.render.document import GAP, Document, Heading, Paragraph, Text, key
 from tuiwb.render.terminal import layout
+from tuiwb.scene.place import OPENING
 from tuiwb.scene.scene import PaneName, Scene
 from tuiwb.tui.chrome import PANES
 from tuiwb.tui.pane import Pane
-from tuiwb.tui.view import Page
+from tuiwb.tui.view import Page, View
 
 if TYPE_CHECKING:
+    from tuiwb.teach.lesson_standing import Standing
     from tuiwb.tui.app import Workbench
+    from tuiwb.tui.guide import Guide
 
 _PATIENCE = 0.25  # seconds before work is worth a progress bar
 
@@ -34,6 +37,7 @@ class Outcome(NamedTuple):
     about: str  # what is open
     result: Any = None
     misfit: str = ""  # why the pane cannot show this data
+    standing: "Standing | None" = None  # in a lesson
 
 
 class Notice(Page):
@@ -51,6 +55,8 @@ class Stage(Widget):
         self.notice = Notice()
         self.busy = False
         self.shown: Scene | None = None
+        self.guide: Guide | None = None  # is made when a lesson first needs it
+        self.standing: Standing | None = None
         self._asked = 0
         self._front: Widget | None = None
 
@@ -81,7 +87,12 @@ class Stage(Widget):
             for child in self.children:
                 child.display = child is widget
             self._front = widget
-            widget.take_focus() if isinstance(widget, Pane) else self.screen.set_focus(widget)
+            for view in widget.walk_children(View, with_self=True):  # a hidden view redraws no line of itself
+                view.refresh()
+            self.take_focus()
+
+    def take_focus(self) -> None:
+        self.pane.take_focus() if self.pane else self.screen.set_focus(self._front)
 
     def update(self) -> None:
         self._asked += 1
@@ -101,10 +112,24 @@ class Stage(Widget):
             except InputError as error:
                 self._refuse(scene, error)
             else:
-                if _work_of(scene)[:2] == _work_of(self.workbench.wanted)[:2]:  # else it is stale
-                    self._present(pane, scene, outcome, room)
+                if _work_of(scene)[:3] != _work_of(self.workbench.wanted)[:3]:  # it is stale
+                    continue
+                if outcome.standing and scene.lesson and scene.lesson.step == OPENING:
+                    self.workbench.show(outcome.standing.step.scene)
+                    continue
+                if outcome.standing and not self.guide:
+                    await self._add_guide()
+                self._present(pane, scene, outcome, room)
         self.busy = False
         self.workbench.show_progress(None)
+
+    async def _add_guide(self) -> None:
+        from tuiwb.tui.guide import Guide
+
+        guide = Guide()
+        guide.display = False
+        await self.screen.mount(guide, before=self)
+        self.guide = guide
 
     def _work(self, pane: Pane[Any], scene: Scene, room: Size) -> Outcome:
         workbench, due = self.workbench, time.monotonic() + _PATIENCE
@@ -112,7 +137,8 @@ class Stage(Widget):
         def watch(doing: str, share: float | None) -> None:
             nonlocal due
             wanted = workbench.wanted
-            still_wanted = wanted.source == scene.source if loading else _work_of(wanted) == _work_of(scene)
+            depends = slice(1, 3) if loading else slice(None)
+            still_wanted = _work_of(wanted)[depends] == _work_of(scene)[depends]
             if not still_wanted or not workbench.is_running:
                 raise Cancelled
             workbench.check_work()
@@ -122,15 +148,35 @@ class Stage(Widget):
 
         with watching(watch):
             loading = True
-            data = workbench.results.dataset(scene)
+            standing = self._standing_in(scene)
+            if scene.lesson and scene.lesson.step == OPENING:
+                return Outcome("", standing=standing)
+            about = self._about(scene)
             loading = False
-            about = f"{data.name}: predict {data.table.target}" if data.table.target else data.name
             try:
-                return Outcome(about, pane.compute(scene, workbench.results, room))
+                return Outcome(about, pane.compute(scene, workbench.results, room), standing=standing)
             except InputError as error:
                 if self._is_adjustment(scene):
                     raise
-                return Outcome(about, misfit=str(error))
+                return Outcome(about, misfit=str(error), standing=standing)
+
+    def _standing_in(self, scene: Scene) -> "Standing | None":
+        if not scene.lesson:
+            return None
+        from tuiwb.teach.lesson_standing import standing
+
+        return standing(scene, self.workbench.results)
+
+    def _about(self, scene: Scene) -> str:
+        """What is open. The Lessons pane does without data, unless its picture is of some."""
+        if scene.pane == "lessons" and not (scene.lesson and scene.lesson.picture in ("working", "shares")):
+            if self.shown and self.shown.source != scene.source:  # other data is still refused if it is bad
+                self.workbench.results.dataset(scene)
+            return ""
+        data = self.workbench.results.dataset(scene)
+        if scene.pane == "ascent" and scene.climb.polynomial is not None:
+            return ""
+        return f"{data.name}: predict {data.table.target}" if data.table.target else data.name
 
     def _is_adjustment(self, scene: Scene) -> bool:
         """Whether a scene only adjusts the one on the screen, so that a failure is the change's fault."""
@@ -162,9 +208,14 @@ class Stage(Widget):
         else:
             self._bring_forward(pane)
             pane.present(scene, outcome.result)
+        self.standing = outcome.standing
+        if self.guide:
+            self.screen.set_class(self.workbench.floor.side_by_side, "beside")
+            self.guide.present(outcome.standing)
         self.workbench.presented(scene, outcome.about)
 
 
 def _work_of(scene: Scene) -> tuple[Hashable, ...]:
     """What long work depends on. Typing and stepping do not interrupt it."""
-    return scene.pane, scene.source, scene.settings, scene.trial, scene.climb.settings
+    lesson = scene.lesson and scene.lesson.lesson
+    return scene.pane, scene.source, lesson, scene.settings, scene.trial, scene.climb.settings

@@ -1,0 +1,97 @@
+"""The command that lists, opens and plays lessons."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from tuiwb.cli.app import command
+from tuiwb.cli.options import Ascii
+from tuiwb.cli.output import Output, erase_progress
+from tuiwb.cli.workbench import Light, Size, parse_size, run
+from tuiwb.core.errors import InputError
+from tuiwb.render.document import GAP, Grid, Paragraph, Span, Text
+from tuiwb.render.terminal import lacks_unicode, printable
+from tuiwb.scene.place import Place
+from tuiwb.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from tuiwb.tui.app import Workbench
+
+
+@command
+def lesson(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME|FILE]", help="A built-in lesson, or a TOML file.")
+    ] = None,
+    headless: Annotated[bool, Option("--headless", help="Play it, check it, and print each screen.")] = False,
+    size: Size = "80x24",
+    ascii: Ascii = False,
+    light: Light = False,
+) -> int:
+    """List the lessons, or open one."""
+    output = Output(ascii=ascii)
+    if name is None:
+        if headless:
+            raise InputError(
+                "--headless plays one lesson. Name it, as in `tuiwb lesson bayes-rule --headless`."
+            )
+        _list(output)
+        return 0
+    screen = parse_size(size)
+    workbench = _prepare(name, ascii or lacks_unicode(), clock=not headless)
+    workbench.theme = "light" if light else "dark"
+    if headless:
+        import asyncio
+
+        return asyncio.run(_play(workbench, screen, output))
+    if not sys.stdout.isatty():
+        raise InputError("A lesson needs a terminal. Without one, add --headless to print its screens.")
+    run(workbench)
+    return 0
+
+
+def _list(output: Output) -> None:
+    from tuiwb.teach.lesson_list import BUILT_IN, summary
+
+    rows: list[list[Text]] = [
+        [Span(each.lesson, "bold"), f"{each.title}. {each.about}"] for each in map(summary, BUILT_IN)
+    ]
+    ending = Paragraph(f"Each builds on those before it. Start with: tuiwb lesson {BUILT_IN[0]}")
+    output.show(lambda: [Grid([], rows, "lw"), GAP, ending], list)
+
+
+def _prepare(name: str, ascii: bool, clock: bool) -> "Workbench":
+    """A workbench at the first step, so that a mistake in the lesson is an error here and not on a screen."""
+    from tuiwb.scene.results import Results
+    from tuiwb.teach.lesson_list import BUILT_IN
+    from tuiwb.teach.lesson_standing import lesson_of
+
+    results, name = Results(), name if name in BUILT_IN else str(Path(name).absolute())
+    first = lesson_of(Scene(lesson=Place(name)), results).steps[0].scene
+
+    from tuiwb.tui.app import Workbench
+
+    workbench = Workbench(first, ascii=ascii, clock=clock, results=results)
+    workbench.lesson_files = () if name in BUILT_IN else (name,)
+    return workbench
+
+
+async def _play(workbench: "Workbench", size: tuple[int, int], output: Output) -> int:
+    from tuiwb.serve import policy
+    from tuiwb.tui.floor import SMALLEST
+    from tuiwb.tui.rehearsal import rehearse
+
+    if size[0] < SMALLEST.width or size[1] < SMALLEST.height:
+        raise InputError(f"A lesson needs a --size of {SMALLEST.width}x{SMALLEST.height} or more.")
+    # The lesson chooses the keys that are pressed, so they may do no more than a visitor's: touch no file.
+    workbench.allows = lambda node, action: action != "quit" and policy.allows(type(node), action)  # type: ignore[method-assign]
+    erase_progress()
+    steps = [played async for played in rehearse(workbench, size)]  # Textual holds standard output till then
+    for played in steps:
+        output.write(f"=== {printable(played.heading)} ===\n" + "\n\n".join(played.screens) + "\n")
+    failures = [f"{played.heading}: {failure}" for played in steps for failure in played.failures]
+    for failure in failures:
+        print(f"tuiwb: {printable(failure)}", file=sys.stderr)
+    return int(bool(failures))

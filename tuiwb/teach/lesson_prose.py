@@ -1,0 +1,59 @@
+"""A lesson's sentences as spans: {figures}, **new terms** and `keys`. Nothing in them is ever run."""
+
+import re
+from collections.abc import Callable
+
+from tuiwb.core.errors import InputError
+from tuiwb.render.document import Block, Line, Paragraph, Picture, Span, key
+
+_TOKEN = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}]|\*\*|`[^`]+`)")
+_SIGN = re.compile(" ([|×/+-]) ")  # a line does not break in the middle of a formula
+_PRESSES = {
+    "←": "left",
+    "→": "right",
+    "↑": "up",
+    "↓": "down",
+    "Esc": "escape",
+    "PgUp": "pageup",
+    "PgDn": "pagedown",
+}
+
+Fill = Callable[[str], str]  # from what stands between the braces to the figure, written out
+
+
+def sentence(text: str, fill: Fill) -> Line:
+    """
+    >>> [span.text for span in sentence("A **set** {{a}} of {rows}; press `→`", lambda name: "14")]
+    ['A ', 'set', ' ', '{', 'a', '}', ' of ', '14', '; press ', '→']
+    """
+    spans, style = [], ""
+    for token in filter(None, _TOKEN.split(text)):
+        if token == "**":
+            style = "" if style else "bold"
+        elif token in ("{", "}"):
+            raise InputError(f'A "{token}" has no partner. For the sign itself, write {token}{token}.')
+        elif token in ("{{", "}}"):
+            spans.append(Span(token[0], style))
+        elif token[0] == "{":
+            spans.append(Span(fill(token[1:-1]), style))
+        elif len(token) > 2 and token[0] == token[-1] == "`":
+            name = token[1:-1]
+            spans.append(key(name, _PRESSES.get(name, name if len(name) == 1 else name.lower())))
+        else:
+            spans.append(Span(token, style))
+    return spans
+
+
+def one_line(text: str, fill: Fill) -> Line:
+    spans = sentence(re.sub(r"[ \t\r\n]+", " ", text).strip(), fill)
+    return [span._replace(text=_SIGN.sub("\u00a0\\1\u00a0", span.text)) for span in spans]
+
+
+def paragraphs(text: str, fill: Fill) -> list[Paragraph]:
+    """A blank line ends a paragraph. Other line breaks are spaces."""
+    return [Paragraph(one_line(part, fill)) for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+def page(text: str, fill: Fill) -> Block:
+    """Lines that stay as they are written."""
+    return Picture([sentence(line, fill) for line in text.rstrip().splitlines()])
