@@ -8,6 +8,7 @@ import numpy as np
 from tuiwb.core.blocks import in_blocks
 from tuiwb.core.errors import InputError, counted, listing, shorten
 from tuiwb.core.progress import report
+from tuiwb.core.settings import LARGEST
 from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, sort_names
 from tuiwb.core.words import Documents
 from tuiwb.data.cells import Cells
@@ -102,9 +103,9 @@ def _documents(column: Column, cells: Cells) -> Documents:
 
 def _weights(column: Column, cells: Cells) -> Floats:
     weights = cells.numbers(column.thousands)
-    if (wrong := _spoilt(weights, column, cells) | (weights < 0)).any():
+    if (wrong := _spoilt(weights, column, cells) | (weights < 0) | (weights > LARGEST)).any():
         raise InputError(
-            f'A weight is a number from 0 up, but "{shorten(column.name)}" has {_first(cells, wrong)}. '
+            f'A weight is from 0 to {LARGEST:g}, but "{shorten(column.name)}" has {_first(cells, wrong)}. '
             "Mend it, or choose another --weight."
         )
     return np.nan_to_num(weights)

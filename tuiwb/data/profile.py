@@ -155,7 +155,9 @@ class Profile:
 
     def _counts_up(self, first: int | None) -> bool:
         numbers = self._finite(first)
-        return len(numbers) >= _COUNTED_ROWS and bool((np.diff(numbers) == 1).all())
+        return len(numbers) >= _COUNTED_ROWS and bool(
+            (numbers[1:] == numbers[:-1] + 1).all() and numbers[1] > numbers[0]
+        )
 
     def spellings(self, missing: tuple[str, ...], keep_case: bool) -> Spellings:
         counts: Counter[str] = Counter()

@@ -103,7 +103,7 @@ def spelling(text: str) -> str:
     >>> spelling("1.000000"), spelling("007"), spelling(" New  York ")
     ('1', '007', 'New York')
     """
-    text = " ".join(unicodedata.normalize("NFC", text).strip("\0\ufeff\u200b").split())
+    text = " ".join(unicodedata.normalize("NFC", text).split()).strip("\0\ufeff\u200b ")
     if _POINTED.fullmatch(text):
         return repr(float(text.replace(",", ".")) + 0).removesuffix(".0")
     return text
