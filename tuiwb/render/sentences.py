@@ -151,7 +151,8 @@ def _pull(classes: Sequence[str], log: Floats) -> str:
     if log[best] == -math.inf:
         return "This rules out every class."
     if log.min() == -math.inf:
-        return f"This rules out {listing((_quoted(classes[of]) for of in np.flatnonzero(np.isinf(log)).tolist()), 3)}."
+        ruled_out = (_quoted(classes[of]) for of in np.flatnonzero(np.isinf(log)).tolist())
+        return f"This rules out {listing(ruled_out, 3)}."
     gap = log[best] - log[second]
     if gap < 1e-9:
         equal = log[best] - log.min() < 1e-9
