@@ -18,6 +18,8 @@ from tuiwb.serve.limits import Limits
 from tuiwb.serve.server import Server, Setup
 from tuiwb.serve.shelf import stocked
 
+_LOG = "serve.log"
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -42,7 +44,7 @@ def demonstrate(plan: Plan, tell: Callable[[str], None]) -> int:
     authorized = authorized_keys(plan.authorized_keys) if plan.authorized_keys else None
     key = host_key(plan.host_key or home / "host_key")
     with stocked(plan.data, plan.lessons) as (shelf, scene):
-        setup = Setup(shelf, key, home / "serve.log", plan.limits, passcode, authorized, plan.ascii)
+        setup = Setup(shelf, key, home / _LOG, plan.limits, passcode, authorized, plan.ascii)
         server = Server(setup, Audience(scene, plan.present))
         status = asyncio.run(_run(plan, server, tell))
     if server.crashes:
@@ -54,7 +56,8 @@ def _data_folder() -> Path:
     folder = user_data_path("tuiwb").absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "serve.log").touch(mode=0o600)
+        (folder / _LOG).touch(mode=0o600)
+        (folder / _LOG).write_bytes(b"")
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. XDG_DATA_HOME moves it.") from None
     return folder

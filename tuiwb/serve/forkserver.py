@@ -13,14 +13,19 @@ import sys
 import traceback
 from importlib import import_module
 
-import tuiwb.tui
 from tuiwb.serve.guest import live
+
+# The workbench imports much of these only when it needs them.
+_PACKAGES = ("tuiwb.core", "tuiwb.data", "tuiwb.scene", "tuiwb.render", "tuiwb.teach", "tuiwb.tui")
+_LIBRARIES = ("plotext", "scipy.sparse", "textual.command", "textual.scrollbar")
 
 
 def preload() -> None:
-    for module in pkgutil.iter_modules(tuiwb.tui.__path__, "tuiwb.tui."):
-        import_module(module.name)
-    import_module("textual.command")
+    for package in _PACKAGES:
+        for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
+            import_module(module.name)
+    for library in _LIBRARIES:
+        import_module(library)
     gc.collect()
     gc.freeze()  # or else each visitor's collector would write to, and so copy, every page
 

@@ -12,7 +12,8 @@ from tuiwb.serve.driver import WireDriver
 from tuiwb.serve.visitor import Visitor
 from tuiwb.serve.wire import Goodbye, Presented, Ready, Resized, Start, Typed, Wire
 
-_NICENESS = 10  # the server and the teacher come first
+_NICENESS = 5  # the server and the teacher come first
+_LOG_BYTES = 10**7  # so that crashing again and again cannot fill the disk
 _MEMORY_PER_BYTE = 30  # of an offered file, once it is read and counted
 
 
@@ -69,6 +70,7 @@ def _confine(start: Start) -> None:
     os.environ.update(start.terminal.environment)
     os.nice(_NICENESS)
     memory = start.limits.memory_bytes + _MEMORY_PER_BYTE * start.shelf.size
-    for kind, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, memory)):
+    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_DATA: memory, resource.RLIMIT_FSIZE: _LOG_BYTES}
+    for kind, most in limits.items():
         with suppress(ValueError, OSError):  # the host's own limit is lower
             resource.setrlimit(kind, (most, most))

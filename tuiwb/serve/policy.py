@@ -25,7 +25,9 @@ OPEN = {
     ),
     "BayesPane": "step go practice answer view back logs edit row next_row options convention book",
     "TextPane": "working sample vector words clear page options type",
-    "AscentPane": "play pause step leap go view move method rate keep forget example options polynomial columns",
+    "AscentPane": (
+        "play pause step leap go view move method rate keep forget example options polynomial columns"
+    ),
     "EvaluatePane": (
         "view next_view back move next_row list_rows working example step go logs switch_model compare "
         "reshuffle options notes plan"

@@ -27,7 +27,7 @@ class Processes:
     """The server's side of `forkserver`. What its processes print, such as a traceback, goes to `log`."""
 
     def __init__(self, log: Path) -> None:
-        self._log = log
+        self._log, self._used = log, False
         self._start()
 
     def _start(self) -> None:
@@ -51,6 +51,7 @@ class Processes:
         if self.forkserver.poll() is not None:
             self._requests.close()
             self._start()
+        self._used = True
         (ours, theirs), (leash, collar) = socket.socketpair(), socket.socketpair()
         with ours, leash:
             with theirs, collar:
@@ -63,4 +64,6 @@ class Processes:
 
     async def close(self) -> None:
         self._requests.close()
+        if not self._used:  # it has no processes to end, and may still be importing
+            self.forkserver.kill()
         await asyncio.to_thread(self.forkserver.wait)

@@ -37,7 +37,7 @@ class Visit:
     async def run(self) -> Ending:
         self._wire.send(self._start)
         work = self._listen(), self._send_frames(), self._pass_keys(), self._pass_scenes(), self._wait_idle()
-        tasks = [asyncio.create_task(each) for each in work]
+        tasks = [asyncio.create_task(each) for each in (*work, self._wait_gone())]
         try:
             return await next(asyncio.as_completed(tasks))
         finally:
@@ -72,17 +72,19 @@ class Visit:
             except (OSError, asyncssh.Error):
                 return LEFT
             else:
-                if not data:
-                    return LEFT
+                if not data:  # there will be no more keys, but there may be more to watch
+                    return await self._wait_gone()
                 self._active.set()
                 await self._wire.deliver(Typed(data))
 
     async def _pass_scenes(self) -> Ending:
         async for scene in self._audience.scenes_after(self._start.scene):
             await self._wire.deliver(Presented(scene))
-            if self._audience.following[self._process]:
-                self._active.set()  # to watch is not to be idle
             await asyncio.sleep(_SCENE_SECONDS)
+        return LEFT
+
+    async def _wait_gone(self) -> Ending:
+        await self._process.wait_closed()
         return LEFT
 
     async def _wait_idle(self) -> Ending:
@@ -93,5 +95,7 @@ class Visit:
                 async with asyncio.timeout(seconds):
                     await self._active.wait()
             except TimeoutError:
+                if self._audience.following[self._process]:  # to watch is not to be idle
+                    continue
                 spell = counted(round(seconds / 60, 2), "minute")
                 return Ending(f"Nothing happened for {spell}, so your place was freed. Do connect again.")
