@@ -1,6 +1,7 @@
 """Taking a lesson: the list, the strip, answers, tasks, and the picture of 1,000 people."""
 
 import msgspec
+from textual import events
 
 from tuiwb import Workbench
 from tuiwb.scene.browse import DropRow
@@ -56,9 +57,9 @@ async def test_a_wrong_answer_is_diagnosed_and_the_right_one_kept(tmp_path):
             assert "0.795" not in screen.text
         await screen.paste("0.804")  # from factors rounded to two places
         await screen.press("enter")
-        assert "Right. So be it." in screen.text
+        assert "Correct. So be it." in screen.text
         await screen.press("ctrl+n", "ctrl+b")
-        assert "Right. So be it." in screen.text
+        assert "Correct. So be it." in screen.text
 
 
 async def test_nobody_is_stuck_and_a_choice_can_be_clicked(tmp_path):
@@ -72,7 +73,7 @@ async def test_nobody_is_stuck_and_a_choice_can_be_clicked(tmp_path):
         await screen.click("This one")
         assert "Not yet." in screen.text
         await screen.click("That one")
-        assert "Right." in screen.text
+        assert "Correct." in screen.text
         await screen.click("finish")
         assert screen.app.scene.lesson is None
         assert "Bell curves" in screen.text
@@ -154,3 +155,11 @@ async def test_edits_are_not_lost_unasked():
             assert screen.app.scene.edits == edited.edits
         await screen.press("enter", "down", "down", "enter")
         assert "Welcome" in screen.text
+
+
+async def test_enter_waits_for_keys_typed_just_before_it(tmp_path):
+    async with drive(lesson(tmp_path, 'ask = "Rows?"\nanswer = "rows"')) as screen:
+        for name, character in (("1", "1"), ("4", "4"), ("enter", "\r")):
+            screen.app.post_message(events.Key(name, character))
+        await screen.settle()
+        assert "Correct." in screen.text

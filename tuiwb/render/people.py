@@ -59,7 +59,7 @@ def _people(count: float) -> str:
 
 
 def _dials(place: Place, result: Screening, width: int) -> Line:
-    illness, shown = place.illness, []
+    illness, shown = place.illness, [Span("")]  # or the padding would take the first one's highlight
     shares = illness.prior, illness.caught, illness.false_alarms
     for at, name in enumerate(DIALS[: 1 if place.picture == "people" else None]):
         text, here = f"{name} {_share(shares[at])}", at == place.dial

@@ -7,7 +7,7 @@ from tuiwb.core.errors import InputError
 from tuiwb.render.document import Block, Line, Paragraph, Picture, Span, key
 
 _TOKEN = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}]|\*\*|`[^`]+`)")
-_SIGN = re.compile(" ([|×/+-]) ")  # a line does not break in the middle of a formula
+_SIGN = re.compile(" ([|×/+=-]) ")  # a line does not break in the middle of a formula
 _PRESSES = {
     "←": "left",
     "→": "right",

@@ -64,7 +64,8 @@ class Standing(NamedTuple):
                 _joined(response),
             ]
         else:
-            shorter = [[asked, *response], [prompt, *response], response] if response else []
+            needed = [asked] if step.choices else said  # to try again
+            shorter = [[*needed, *response], [prompt, *response], response] if response else []
             fallbacks = [_joined(each) for each in (whole, *shorter)]
         laid = [layout(each, width) for each in (_joined(whole, GAP), *fallbacks)]
         return next((each for each in laid if len(each) <= height), laid[-1])
@@ -105,7 +106,7 @@ def standing(scene: Scene, results: Results) -> Standing:
         return Standing(lesson, number, "done", told)
     mark = results.remember("mark", (step, text), lambda: _mark(step, text))
     if mark.correct:
-        return Standing(lesson, number, "done", [Span("Right. ", "bold good"), mark.message])
+        return Standing(lesson, number, "done", [Span("Correct. ", "bold good"), mark.message])
     hint = [] if mark.diagnosed else step.hint
     return Standing(lesson, number, "asking", [Span("Not yet. ", "bold bad"), mark.message, *hint])
 

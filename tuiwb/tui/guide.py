@@ -25,6 +25,9 @@ _LONGEST_ANSWER = 60
 
 
 class AnswerBox(Box):
+    # Enter is the box's own key, so that it waits for whatever was typed just before it.
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", "check the answer")]
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return character not in ("[", "]") and super().check_consume_key(key, character)
 
@@ -32,10 +35,7 @@ class AnswerBox(Box):
 class Guide(Widget):
     """Shows a Standing. Like a pane it keeps nothing: every action changes the scene."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "answer", "check the answer", priority=True),
-        Binding("escape", "leave_box", "use the pane"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave_box", "use the pane")]
 
     def __init__(self) -> None:
         super().__init__()
@@ -185,9 +185,9 @@ class Guide(Widget):
         if self._current() is self.standing and scene.lesson:
             self.workbench.show(scene.but(lesson=scene.lesson.answered(text)))
 
-    def action_answer(self, choice: str = "") -> None:
-        if text := choice or self.box.value.strip():
-            self._answer(text)
+    def action_answer(self, text: str) -> None:
+        if text.strip():
+            self._answer(text.strip())
             self.box.select_all()
 
     async def on_view_picked(self, event: View.Picked) -> None:
@@ -195,8 +195,8 @@ class Guide(Widget):
         if self.standing and self.standing.stage == "asking":
             await self.app.run_action(("", "answer", (event.pick,)), self)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        event.stop()
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        await self.app.run_action(("", "answer", (event.value,)), self)
 
     def action_leave_box(self) -> None:
         self.workbench.stage.take_focus()
