@@ -131,12 +131,15 @@ class Hill:
 
         def of_block(rows: slice) -> Floats:
             part = self.take(rows)
-            x, spread = part.design.dense(), part._spread(weights)
+            spread = part._spread(weights)
             if self.classes == 2:
-                x *= np.sqrt(part.counted(spread)).T
-                return x.T @ x
+                unsure = np.flatnonzero(
+                    spread[0] > 1e-22
+                )  # the others add nothing, and on a steep hill are most
+                x = part.design.take(unsure).dense() * np.sqrt(part.counted(spread[0])[unsure, None])
+                return np.asarray(x.T @ x)
             # Between classes k and l the factor is -p_k p_l, and within a class p_k more than that.
-            x *= np.sqrt(part.counted(np.ones(len(x))))[:, None]
+            x = part.design.dense() * np.sqrt(part.counted(np.ones(len(part.labels))))[:, None]
             shared = (spread.T[:, :, None] * x[:, None, :]).reshape(len(x), -1)
             bends, width = -(shared.T @ shared), x.shape[1]
             within = shared.T @ x

@@ -12,6 +12,7 @@ from tuiwb.core.settings import LARGEST
 from tuiwb.core.table import Floats
 
 LONGEST = 200  # characters
+MOST_PARTS = 50
 HIGHEST_POWER = 20
 
 _NAME = re.compile(r"^\s*(?:y'?|f'?\(x\))\s*=")
@@ -77,8 +78,8 @@ def _polynomial(coefficients: ArrayLike) -> Polynomial:
 
 def parse(text: str) -> Polynomial:
     """Numbers, x, + - * / ^ and brackets; a product needs no sign."""
-    if len(text) > LONGEST:
-        raise InputError(f"A polynomial can be {LONGEST} characters long at most.")
+    if len(text) > LONGEST or text.count("(") + text.count("（") + text.count("^") > MOST_PARTS:
+        raise InputError(f"A polynomial can have {LONGEST} characters, and {MOST_PARTS} brackets and powers.")
     return _polynomial(_Parser(text).whole())
 
 

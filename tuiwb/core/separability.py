@@ -8,10 +8,11 @@ shrink to nothing, and on such an endless slope each one adds about 1 to some ro
 import numpy as np
 
 from tuiwb.core.hill import Hill
-from tuiwb.core.newton import newton_steps
+from tuiwb.core.newton import Stride, newton_steps
 from tuiwb.core.table import Floats
 
 _TIED = 1e-10  # a row whose margin is this small beside the largest lies on the boundary
+_CERTAIN = 40  # log odds at which a probability rounds to 1
 
 
 def optimum(hill: Hill) -> Floats | None:
@@ -22,7 +23,7 @@ def optimum(hill: Hill) -> Floats | None:
     for step in newton_steps(hill):
         if unbounded and (_separates(hill, step.weights) or _separates(hill, step.move)):
             return None
-    return None if unbounded and _margins(hill, step.move).max() > 0.5 else step.weights
+    return None if unbounded and _is_still_rising(hill, step) else step.weights
 
 
 def _has_a_giveaway(hill: Hill) -> bool:
@@ -37,6 +38,11 @@ def _has_a_giveaway(hill: Hill) -> bool:
 def _separates(hill: Hill, direction: Floats) -> bool:
     margins = _margins(hill, direction)
     return bool(margins.max() > 0.5 and margins.min() >= -_TIED * margins.max())
+
+
+def _is_still_rising(hill: Hill, last: Stride) -> bool:
+    """Whether the last step was long for a row that still counts. Any step is long for a far outlier."""
+    return bool(((_margins(hill, last.move) > 0.5) & (_margins(hill, last.weights) < _CERTAIN)).any())
 
 
 def _margins(hill: Hill, weights: Floats) -> Floats:

@@ -18,7 +18,7 @@ from tuiwb.render.ascent_words import height_name, scale_name, short
 from tuiwb.render.document import Picture, Span, Text, class_glyph, class_style
 from tuiwb.render.numbers import percent
 from tuiwb.render.plot import Curve, Limits, Mark, Points, Rule, limits, plot
-from tuiwb.render.terminal import cut, line
+from tuiwb.render.terminal import cut, line, width_of
 from tuiwb.scene.ascent import Moment, Run
 
 _MOST_POINTS = 600
@@ -38,9 +38,13 @@ class Frame:
         return Picture([cut(line(caption), self.width), *picture.lines])
 
 
-def series_style(position: int) -> tuple[str, str]:
-    """The style and glyph of a kept run or of a weight. They start after those of the first two classes."""
-    return class_style(position + 2), "abcdefgh"[position]
+def weight_look(place: int) -> tuple[str, str]:
+    """The style and the letter of a weight's path. The colours start after those of the first two classes."""
+    return class_style(place + 2), "abcdefgh"[place]
+
+
+def kept_look(place: int) -> tuple[str, str]:
+    return class_style(place + 6), str(place + 1)
 
 
 def _round_up(value: float) -> float:
@@ -82,7 +86,7 @@ def convergence(moment: Moment, kept: Sequence[Run], frame: Frame) -> Picture:
     marks: list[Mark] = [] if ceiling is None else [Rule(y=ceiling)]
     for position, other in enumerate(kept):
         unit = other.ascent.per_pass if in_passes else 1
-        trace, (style, glyph) = other.trace(other.at(math.ceil(end * unit))), series_style(position)
+        trace, (style, glyph) = other.trace(other.at(math.ceil(end * unit))), kept_look(position)
         marks += [Curve(trace.numbers / unit, trace.heights, style, glyph)]
         marks += [Points(min(trace.numbers[-1] / unit, end), trace.heights[-1], style, glyph)]
     marks += [Curve(times, heights), Points(times[-1], heights[-1], "bold accent")]
@@ -103,8 +107,8 @@ def weight_paths(moment: Moment, frame: Frame) -> Picture:
     times, axes = _over_time(moment)
     paths = moment.trace.weights.T
     marks: list[Mark] = [Rule(y=0)]
-    marks += [Curve(times, path, series_style(at)[0], ".") for at, path in enumerate(paths)]
-    marks += [Points(times[-1], path[-1], *series_style(at)) for at, path in enumerate(paths)]
+    marks += [Curve(times, path, weight_look(at)[0], ".") for at, path in enumerate(paths)]
+    marks += [Points(times[-1], path[-1], *weight_look(at)) for at, path in enumerate(paths)]
     what = "x" if isinstance(moment.run.ground, Graph) else "the weights"
     some = f"the first {len(paths)} weights" if len(paths) < len(moment.step.weights) else what
     caption = ", ".join(filter(None, (some, scale_name(moment.run))))
@@ -176,7 +180,9 @@ def boundary(
         foot, along = -np.clip(middle / length, -1e6, 1e6) * across, np.array([-across[1], across[0]])
         ends = mean + deviation * np.array([foot - 1e4 * along, foot + 1e4 * along])
         marks.insert(0, Curve(ends[:, 0], ends[:, 1], glyph="."))
-    caption: Text = [f"↑ {names[1]}  ", Span("boundary" if length else "no boundary yet", "accent"), right]
+    name = Span("  boundary" if length else "  no boundary yet", "accent")
+    caption = line([f"↑ {names[1]}", name, right])
+    caption = caption if width_of(caption) <= frame.width else [caption[0], right]
     return frame.draw(caption, marks, y_limits=y_limits, **axes)
 
 

@@ -54,6 +54,10 @@ def screen(
     return [top, *drawn, *[GAP] * (room - frame.height * len(pairs)), *below]
 
 
+def has_no_boundary(moment: Moment) -> bool:
+    return isinstance(moment.run.ground, LogLikelihood) and not moment.run.ground.features.numbers
+
+
 def table_length(moment: Moment, climb: Climb) -> int:
     """How many places the cursor has."""
     ground = moment.run.ground
@@ -94,7 +98,7 @@ def _rows_view(
             "dim",
         )
     )
-    working = [*tables.row_working(moment, ground, cursor, width), legend]
+    working = [*[GAP] * (room > 24), *tables.row_working(moment, ground, cursor, width), legend]
     free = room - 2 - len(layout(working, width))
     fit = min(count, max(free if free < 11 else free * 2 // 5, 1))
     first = min(cursor // fit * fit, count - fit)
@@ -114,6 +118,9 @@ def _sentence(moment: Moment, climb: Climb, width: int, lines: int) -> Picture:
         text = [words.about_ending(moment)]
     elif climb.playing:  # a sentence that changed in every frame could not be read
         text = ["Climbing, faster and faster. ", key("Space", "space"), " pauses, and explains the step."]
+    elif moment.step.number == 0 and has_no_boundary(moment):
+        text = ["With no number columns there is no boundary to draw: ", key("Enter", "enter")]
+        text += [" opens data that has one. Here, each row is drawn at its score."]
     else:
         text = [words.about_step(moment)]
     hint: Text = [" ", key("Space", "space"), " plays, and ", key("→", "right"), " takes the step."]
@@ -141,7 +148,7 @@ def _top(moment: Moment, kept: Sequence[Run], climb: Climb, width: int, height: 
     if kept:
         legend: list[str | Span] = [Span("kept", "dim")]
         for position, other in enumerate(kept):
-            style, letter = plots.series_style(position)
+            style, letter = plots.kept_look(position)
             legend += [Span(f"  {letter} ", f"bold {style}"), Span(_difference(other, run), style)]
         lines = [*lines, legend] if height > 18 else [lines[0], legend]
     return Picture([*lines, ""] if height > 26 else lines)
@@ -153,12 +160,10 @@ def _subject(moment: Moment, climb: Climb, width: int) -> Text:
         mistake = f"   slope mistaken for {ground.slope}, not {ground.f.derivative}" * ground.is_mistaken
         return [Span(f"f(x) = {ground.f}", pick="key:f"), Span(mistake, "warn", pick="key:f")]
     table = ground.table
-    glyphs = {
-        name: Span(f"{class_glyph(at)} ", f"bold {class_style(at)}") for at, name in enumerate(table.classes)
-    }
+    glyphs = {name: Span(class_glyph(at), f"bold {class_style(at)}") for at, name in enumerate(table.classes)}
     rest = [glyphs[name] for name in ground.classes if name != ground.positive]
-    meaning = f"y = 1 ({shorten(table.target, 16)} is {shorten(ground.positive, 16)})   "
-    left = line([glyphs[ground.positive], meaning, *rest[:9], "y = 0"])
+    meaning = f": y = 1 ({shorten(table.target, 16)} is {shorten(ground.positive, 16)})   "
+    left = line([glyphs[ground.positive], meaning, *rest[:9], ": y = 0"])
     drawn = len(plots.shown_columns(ground, climb.columns))
     if moment.run.separable and not moment.status:
         remark = Span("separable: there is no top", "warn")

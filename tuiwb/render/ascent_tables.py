@@ -1,12 +1,13 @@
 """The arithmetic of one step of ascent, written out."""
 
 import numpy as np
+from rich.cells import cell_len
 
 from tuiwb.core.errors import shorten
 from tuiwb.core.ground import Graph, LogLikelihood
 from tuiwb.core.hill import sigmoid
 from tuiwb.core.table import Floats
-from tuiwb.render.ascent_plots import series_style
+from tuiwb.render.ascent_plots import weight_look
 from tuiwb.render.ascent_words import scale_name, short
 from tuiwb.render.document import Document, Grid, Paragraph, Span, Text, class_glyph, class_style
 from tuiwb.render.numbers import exact, figure, from_log
@@ -18,13 +19,13 @@ _CELL = 9  # columns keep their width from frame to frame
 
 def _cell(value: float, digits: int = 5, style: str = "", sign: str = "") -> Text:
     text = short(value, digits)
-    return [Span(sign, "dim"), " " * (_CELL - len(text)), figure(text, style)]
+    return [sign + " " * (_CELL - len(text)), figure(text, style)]
 
 
 def _names(moment: Moment, listed: range, width: int, lettered: bool) -> list[Text]:
     names: list[Text] = []
     for place in listed:
-        style, letter = series_style(place) if place < TRACED else ("", " ")
+        style, letter = weight_look(place) if place < TRACED else ("", " ")
         name = moment.run.ground.names[moment.run.order[place]]
         names.append(cut(line([Span(f"{letter} ", f"bold {style}"), name] if lettered else name), width))
     return names
@@ -45,7 +46,7 @@ def update(moment: Moment, listed: range, width: int, lettered: bool = False) ->
     header = [_which(listed, len(run.order)), weight, "+ rate", f"× {move}", f"= new {weight}"]
     columns: list[list[Text]] = [
         [_cell(each, digits) for each in step.weights[at]],
-        [[Span("+ ", "dim"), rate]] * len(at),
+        [f"+ {rate}"] * len(at),
         [_cell(each, 4, sign="× ") for each in step.direction[at]],
         [_cell(each, digits, "bold", "= ") for each in step.following[at]],
     ]
@@ -76,20 +77,22 @@ def result(moment: Moment, listed: range, width: int, lettered: bool = False, di
 
 def slope(moment: Moment, graph: Graph) -> Paragraph:
     """The derivative with x put in."""
-    x = short(moment.step.weights[0], 7)
+    x = short(moment.step.weights[0], 10)
     put_in = graph.slope.written(f"({x})" if x.startswith("-") else x, "×")
     parts = dict.fromkeys([str(graph.slope), put_in, short(graph.slope(moment.step.weights)[0])])
-    return Paragraph("slope = " + " = ".join(parts if len(put_in) < 40 else list(parts)[::2]))
+    return Paragraph("slope = " + " = ".join(parts if len(put_in) < 44 else list(parts)[::2]))
 
 
 def rows(moment: Moment, ground: LogLikelihood, listed: range, cursor: int, width: int) -> Grid:
     """Each row's score, p and likelihood, and its part of the gradient; then the totals over all the rows."""
     weights, hill = moment.step.weights, ground.hill.take(slice(listed.start, listed.stop))
-    at = moment.run.order[: max((width - 48) // 10, 1)]
+    at = moment.run.order[:20]
+    named = ["× 1", *(f"× {shorten(ground.names[place], 16)}" for place in at[1:])]
+    ends = np.cumsum([max(cell_len(name), 8) + 2 for name in named])
+    at = at[: max(np.count_nonzero(ends <= width - 48), 1)]
     scores, (logs, (errors,)) = hill.design.scores(weights[None])[0], hill.rows(weights)
     parts = hill.design.dense()[:, at] * hill.counted(errors)[:, None]
-    named = (f"× {shorten(ground.names[place], 7 if width < 110 else 8)}" for place in at[1:])
-    header = ["row", "y", "score", "p", "likelihood", "y - p", "× 1", *named]
+    header = ["row", "y", "score", "p", "likelihood", "y - p", *named[: len(at)]]
     lines: list[list[Text]] = []
     for place, row in enumerate(listed):
         label, mark = int(ground.table.y[row]), "cursor" if row == cursor else ""

@@ -10,8 +10,8 @@ from tuiwb.core.ascent import MOST_FOR_NEWTON
 from tuiwb.core.ascent_settings import Method
 from tuiwb.core.ground import LogLikelihood
 from tuiwb.render.ascent import report
-from tuiwb.render.ascent_screen import screen, table_length
-from tuiwb.render.document import Document, Line
+from tuiwb.render.ascent_screen import has_no_boundary, screen, table_length
+from tuiwb.render.document import Document, Line, Span
 from tuiwb.render.terminal import layout
 from tuiwb.scene.ascent import Moment, moment_of, run_of, suited
 from tuiwb.scene.climb import MOST_KEPT, Climb
@@ -55,6 +55,7 @@ class AscentPane(Pane[Shown]):
         Binding("home", "go(0)", show=False, tooltip="Go to the start"),
         Binding("end", f"go({LAST})", show=False, tooltip="Go to the result"),
         Binding("v", "view", "view", tooltip="Show the update, each row's part in it, or the weights' paths"),
+        Binding("down", "move(1)", "list", key_display="↑ ↓", tooltip="Move through the rows or the weights"),
         Binding("m", "method", "method", tooltip="Change method: batch, stochastic, mini-batch or Newton"),
         Binding("plus", "rate(1)", "rate", key_display="+ -", tooltip="Raise or lower the rate, and fix it"),
         Binding("equals_sign", "rate(1)", show=False),
@@ -66,7 +67,7 @@ class AscentPane(Pane[Shown]):
         Binding("K", "forget", "forget", tooltip="Forget the kept runs"),
         Binding("f", "polynomial", "f(x)", tooltip="Climb a polynomial instead, or go back to the data"),
         Binding("c", "columns", "columns", tooltip="Choose the columns that the boundary is drawn over"),
-        Binding("down", "move(1)", "list", key_display="↑ ↓", tooltip="Move through the rows or the weights"),
+        Binding("enter", "example", show=False),
         Binding("up", "move(-1)", show=False),
         Binding("pagedown", "move(10)", show=False),
         Binding("pageup", "move(-10)", show=False),
@@ -77,7 +78,7 @@ class AscentPane(Pane[Shown]):
         climb, moment = scene.climb, moment_of(scene, results)
         kept = [run_of(scene, results, settings) for settings in climb.kept]
         document = screen(moment, kept, climb, room.width, room.height, self.workbench.ascii)
-        return Shown(layout(document, room.width), moment, asked)
+        return Shown([_in_fewer_styles(each) for each in layout(document, room.width)], moment, asked)
 
     def present(self, scene: Scene, result: Shown) -> None:
         self.query_one(Page).show(result.lines)
@@ -123,6 +124,8 @@ class AscentPane(Pane[Shown]):
                 return climb.playing == (action == "pause")
             case "forget":
                 return bool(climb.kept)
+            case "example":
+                return shown is not None and climb.step == 0 and has_no_boundary(shown.moment)
             case "columns":
                 ground = shown and shown.moment.run.ground
                 return isinstance(ground, LogLikelihood) and len(ground.features.numbers) > 1
@@ -188,6 +191,9 @@ class AscentPane(Pane[Shown]):
         self.action_pause()
         return self.climb
 
+    def action_example(self) -> None:
+        self.workbench.action_open_fitting()
+
     def action_options(self) -> None:
         if self.result:
             self.app.push_screen(
@@ -200,6 +206,15 @@ class AscentPane(Pane[Shown]):
     def action_columns(self) -> None:
         if self.result and isinstance(ground := self.result.moment.run.ground, LogLikelihood):
             self.app.push_screen(forms.columns_form(self._paused(), ground, self._apply))
+
+
+def _in_fewer_styles(line: Line) -> Line:
+    """The same to look at, with blanks in the style before them: each change of style is 40 bytes to send."""
+    merged: list[Span] = []
+    for span in filter(lambda span: span.text, line):
+        blank = merged and span.text.isspace() and "cursor" not in span.style + merged[-1].style
+        merged.append(span._replace(style=merged[-1].style) if blank else span)
+    return merged
 
 
 def _after(current: str, every: tuple[str, ...]) -> str:

@@ -1,0 +1,221 @@
+"""Logistic regression against scikit-learn, finite differences and the properties that it must have."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from tuiwb.core.decision import softmax
+from tuiwb.core.errors import InputError
+from tuiwb.core.explanation import Weighted
+from tuiwb.core.features import learn_features
+from tuiwb.core.hill import Hill, penalties
+from tuiwb.core.logistic import COLLINEAR, SEPARABLE, fit
+from tuiwb.core.settings import Settings, settings_for
+from tuiwb.core.table import Table
+from tuiwb.data.dataset import open_data
+from tuiwb.data.options import Query
+
+
+def table(x, y, weights=None):
+    x, y = np.array(x, dtype=float).reshape(len(y), -1), np.array(y)
+    kinds = {f"x{at}": "number" for at in range(x.shape[1])}
+    classes = tuple(map(str, range(y.max() + 1)))
+    return Table(kinds, x, np.empty((len(y), 0), int), target="y", classes=classes, labels=y, weights=weights)
+
+
+def clusters(rows, columns, classes, seed=0):
+    random = np.random.default_rng(seed)
+    y = random.permutation(rows) % classes
+    shared = random.normal(size=(rows, 1))
+    return random.normal(size=(rows, columns)) + shared + 0.4 * random.normal(size=(classes, columns))[y], y
+
+
+def probabilities(rows, l2=1.0, of=None):
+    return softmax(fit(rows, Settings(l2=l2)).scores(of or rows)).T
+
+
+def peer(x, y, l2=1.0, weights=None):
+    model = LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cg", tol=1e-10)
+    return model.fit(x, y, sample_weight=weights)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "classes", "l2"),
+    [
+        (80, 3, 2, 1),
+        (80, 3, 2, 0),
+        (200, 3, 4, 0),
+        (150, 4, 3, 7),
+        (60, 90, 2, 1),
+        (400, 9, 12, 1),
+        (40_000, 5, 3, 1),
+    ],
+)
+def test_the_optimum_is_scikit_learns(rows, columns, classes, l2):
+    x, y = clusters(rows, columns, classes)
+    scaled = (x - x.mean(axis=0)) / x.std(axis=0)
+    expected, model = peer(scaled, y, l2), fit(table(x, y), Settings(l2=l2))
+    assert pytest.approx(expected.predict_proba(scaled), abs=1e-5) == softmax(model.scores(table(x, y))).T
+    assert model.coefficients == pytest.approx(expected.coef_ / x.std(axis=0), abs=1e-5)
+    assert x @ model.coefficients[-1] + model.intercepts[-1] == pytest.approx(model.scores(table(x, y))[-1])
+
+
+def test_a_sample_that_misses_a_rare_column_and_a_rare_class_does_not_mislead():
+    x, y = clusters(30_000, 3, 2)
+    x[:, 0], y[:3] = np.arange(len(y)) < 4, 2
+    scaled = (x - x.mean(axis=0)) / x.std(axis=0)
+    assert probabilities(table(x, y)) == pytest.approx(peer(scaled, y).predict_proba(scaled), abs=1e-4)
+
+
+def test_words_are_counted_as_scikit_learn_counts_them():
+    messages = open_data("sms").table.take(slice(800))
+    words = CountVectorizer()
+    counts = words.fit_transform([messages.texts[0][row] for row in range(800)])
+    model = fit(messages, settings_for("sklearn"))
+    assert model.names == tuple(words.get_feature_names_out())
+    assert model.coefficients == pytest.approx(peer(counts, messages.y).coef_, abs=1e-4)
+
+
+def test_categories_become_indicators_and_lose_the_first_without_a_penalty():
+    days = open_data("tennis").table
+    indicators = np.hstack(
+        [np.eye(len(levels))[codes] for levels, codes in zip(days.levels, days.codes.T, strict=True)]
+    )
+    assert probabilities(days) == pytest.approx(peer(indicators, days.y).predict_proba(indicators), abs=1e-7)
+    assert fit(days, Settings(l2=0)).names[:3] == ("outlook=rainy", "outlook=sunny", "temperature=hot")
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_gradient_and_curvature_match_finite_differences(classes):
+    random = np.random.default_rng(1)
+    rows = table(*clusters(30, 2, classes), weights=random.uniform(0.5, 2, 30))
+    design = learn_features(rows, baselines=False)[0].design(rows)
+    hill = Hill(design, rows.y, classes, rows.weights, penalties(design, 0.7))
+    weights = random.normal(size=hill.size)
+    around = [
+        (hill.survey(weights + nudge), hill.survey(weights - nudge)) for nudge in 1e-5 * np.eye(hill.size)
+    ]
+    slopes = [(up.height - down.height) / 2e-5 for up, down in around]
+    bends = np.array([(down.gradient - up.gradient) / 2e-5 for up, down in around])
+    assert hill.survey(weights).gradient == pytest.approx(slopes, abs=1e-6)
+    assert hill.curvature(weights) == pytest.approx(bends, abs=1e-6)
+    assert hill.bending(weights)[0](weights) == pytest.approx(bends @ weights, abs=1e-5)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("l2", [0, 1])
+def test_units_offsets_orders_and_class_names_change_nothing(classes, l2):
+    x, y = clusters(90, 3, classes)
+    x = (x * 64).round() / 64  # so that a large offset rounds nothing away
+    x[3, 1] = np.nan
+    expected, order = probabilities(table(x, y), l2), np.random.default_rng(0).permutation(90)
+    for other in (x * [1e-150, 1e150, -1], x + np.array([1.7e9, 0, -1e12]), x[:, ::-1]):
+        assert probabilities(table(other, y), l2) == pytest.approx(expected, abs=1e-8)
+    assert probabilities(table(x[order], y[order]), l2) == pytest.approx(expected[order], abs=1e-8)
+    assert probabilities(table(x, classes - 1 - y), l2)[:, ::-1] == pytest.approx(expected, abs=1e-8)
+
+
+def test_a_weight_is_so_many_copies():
+    x, y = clusters(50, 2, 3)
+    copies = np.random.default_rng(0).integers(0, 4, 50)
+    repeated = probabilities(table(x.repeat(copies, axis=0), y.repeat(copies)), of=table(x, y))
+    assert probabilities(table(x, y, copies.astype(float))) == pytest.approx(repeated, abs=1e-9)
+
+
+def test_a_missing_number_takes_the_mean():
+    model = fit(table([1, 2, np.nan, 4, 9], [0, 1, 0, 0, 1]), Settings())
+    assert model.scores(table([np.nan], [0])) == pytest.approx(model.scores(table([4], [0])))
+    assert "mean" in model.notes[0]
+
+
+def test_a_fold_learns_nothing_from_absent_rows():
+    birds = open_data("penguins")
+    fold = birds.table.take(np.flatnonzero(birds.table.codes[:, 0] == birds.table.levels[0].index("Dream")))
+    model = fit(fold, Settings())
+    assert model.classes == ("Adelie", "Chinstrap")
+    assert not any("island" in name for name in model.names)
+    assert "Biscoe" in " ".join(model.explain(birds.query(Query(values=(("island", "Biscoe"),)))).notes)
+
+
+@pytest.mark.parametrize("name", ["penguins", "tennis", "posts", "exam"])
+@pytest.mark.parametrize("l2", [0, 1])
+def test_the_terms_are_weight_times_value_and_add_up_to_the_scores(name, l2):
+    data = open_data(name)
+    model = fit(data.table, Settings(l2=l2))
+    for row in range(5):
+        explanation = model.explain(data.query(Query(row=row + 1)))
+        assert explanation.log_joint == pytest.approx(model.scores(data.table)[:, row], abs=1e-9)
+        for term in explanation.terms:
+            if isinstance(term.operands, Weighted):
+                assert term.log == pytest.approx(term.operands.weight * term.operands.x)
+
+
+def test_the_working_keeps_its_digits_on_timestamps():
+    rows = table(1.7e15 + np.arange(1, 7), [0, 0, 1, 0, 1, 1])
+    explanation = fit(rows, Settings(l2=0)).explain(rows.take(slice(1)))
+    assert explanation.posterior[1] == pytest.approx(0.04586648, abs=1e-8)
+    assert "measured from" in explanation.notes[0]
+
+
+def test_the_largest_numbers_give_a_finite_answer():
+    model = fit(table([1e-200, 2e-200, 3e-200, 4e-200], [0, 1, 0, 1]), Settings())
+    assert softmax(model.scores(table([1e308, -1e308], [0, 0]))).tolist() == [[0, 1], [1, 0]]
+    assert model.explain(table([1e308], [0])).posterior.tolist() == [0, 1]
+
+
+def test_columns_are_matched_by_name():
+    x, y = clusters(40, 2, 2)
+    swapped = replace(table(x[:, ::-1], y), columns={"x1": "number", "x0": "number"})
+    assert probabilities(table(x, y), of=swapped) == pytest.approx(probabilities(table(x, y)))
+
+
+def test_copies_of_a_column_share_its_weight_and_a_constant_gets_none():
+    x = np.arange(1, 7)
+    model = fit(table(np.column_stack([x, x, x * 0 + 9]), [0, 0, 1, 0, 1, 1]), Settings(l2=0))
+    assert model.coefficients[0] == pytest.approx([1.21402759 / 2, 1.21402759 / 2, 0])
+    assert COLLINEAR in model.notes and "x2" in model.notes[0]
+
+
+def can_be_split(x, y):
+    """By linear programming: is there a direction that helps some row and hurts none?"""
+    x, unit = np.column_stack([np.ones(len(y)), x]), np.eye(y.max() + 1)
+    margins = np.array(
+        [np.kron(unit[own] - other, row) for row, own in zip(x, y, strict=True) for other in unit]
+    )
+    return -linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1)).fun > 1e-7
+
+
+def test_separability_agrees_with_linear_programming():
+    random, found = np.random.default_rng(2), []
+    for _ in range(120):
+        rows, columns, classes = random.integers(8, 40), random.integers(1, 4), random.integers(2, 4)
+        x = random.integers(0, 3, (rows, columns))  # so few values that many rows tie
+        y = (2 * x @ random.normal(size=(columns, classes)) + random.gumbel(size=(rows, classes))).argmax(
+            axis=1
+        )
+        if (y := np.unique(y, return_inverse=True)[1]).any():
+            model = fit(table(x, y), Settings(l2=0))
+            found.append(can_be_split(x, y))
+            assert (SEPARABLE in model.notes) == found[-1] and np.isfinite(model.weights).all()
+    assert 20 < sum(found) < len(found) - 20
+
+
+@pytest.mark.parametrize("far", [1e3, 1e6, 1e8])
+def test_an_outlier_is_not_mistaken_for_separation(far):
+    model = fit(table([1, 2, 3, 4, 5, 6, far], [0, 0, 1, 0, 1, 1, 1]), Settings(l2=0))
+    assert not model.notes and model.coefficients[0] == pytest.approx([1.21402759], rel=1e-4)
+
+
+def test_one_row_in_many_can_be_separable():
+    x, y = clusters(20_000, 2, 2)
+    x[:, 0] = np.arange(len(y)) == 7
+    assert SEPARABLE in fit(table(x, y), Settings(l2=0)).notes
+
+
+def test_one_class_is_refused():
+    with pytest.raises(InputError, match="two classes"):
+        fit(table([1, 2], [1, 1]), Settings())
