@@ -115,11 +115,13 @@ class Ascent:
         rate, ahead = backtrack(ground.survey, weights, here, direction, hope)
         return Step(number, weights, rate, direction, ahead, ending)
 
-    def _from_some_rows(self, draws: Draws, number: int, weights: Floats) -> Step:
+    def _from_some_rows(self, draws: Draws, number: int, weights: Floats) -> Step | None:
         hill, (x, sign, copies) = draws.hill, draws.batch(number)
         gradient = np.asarray((copies * errors(np.asarray(x @ weights), sign)) @ x)
         if self.settings.l2:  # each row bears its share of the penalty
             gradient -= hill.penalty * weights * (copies.sum() / hill.total)
+            if not (hill.cost(weights) < LARGEST**3 and np.isfinite(gradient).all()):
+                return None
         pass_, position = divmod(number, self.per_pass)
         if not (rate := self.settings.rate):
             one_row = self.settings.method == "stochastic"

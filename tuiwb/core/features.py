@@ -9,7 +9,7 @@ import numpy as np
 
 from tuiwb.core.blocks import in_blocks
 from tuiwb.core.design import Design, count_matrix
-from tuiwb.core.errors import listing
+from tuiwb.core.errors import InputError, listing, shorten
 from tuiwb.core.settings import Kind, WordRule
 from tuiwb.core.statistics import moments
 from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, positions
@@ -126,6 +126,8 @@ def learn_features(
 ) -> tuple[Features, list[str]]:
     """The features of a table's own rows, with notes. `baselines` leaves each first category out."""
     found = moments(table.numbers, np.zeros(len(table), dtype=np.int8), 1, table.weights)
+    for name in compress(table.names("number"), ~(np.isfinite(found.mean[0]) & np.isfinite(found.spread[0]))):
+        raise InputError(f'The numbers in "{shorten(name)}" are too large to add up. Use a larger unit.')
     deviation = np.where(found.deviation()[0] > 1e-300, found.deviation()[0], 0)
     constant = list(compress(table.names("number"), deviation == 0))
     total = len(table) if table.weights is None else table.weights.sum()

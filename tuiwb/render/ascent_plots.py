@@ -178,7 +178,9 @@ def boundary(
     if length := math.hypot(*slopes):
         across = slopes / length
         foot, along = -np.clip(middle / length, -1e6, 1e6) * across, np.array([-across[1], across[0]])
-        ends = mean + deviation * np.array([foot - 1e4 * along, foot + 1e4 * along])
+        reach = 2 * np.abs((points - mean) * features.stretch[columns]).max()
+        with np.errstate(over="ignore"):
+            ends = mean + deviation * np.array([foot - reach * along, foot + reach * along])
         marks.insert(0, Curve(ends[:, 0], ends[:, 1], glyph="."))
     name = Span("  boundary" if length else "  no boundary yet", "accent")
     caption = line([f"↑ {names[1]}", name, right])

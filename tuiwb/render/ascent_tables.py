@@ -1,7 +1,8 @@
 """The arithmetic of one step of ascent, written out."""
 
+from dataclasses import replace
+
 import numpy as np
-from rich.cells import cell_len
 
 from tuiwb.core.errors import shorten
 from tuiwb.core.ground import Graph, LogLikelihood
@@ -11,7 +12,7 @@ from tuiwb.render.ascent_plots import weight_look
 from tuiwb.render.ascent_words import scale_name, short
 from tuiwb.render.document import Document, Grid, Paragraph, Span, Text, class_glyph, class_style
 from tuiwb.render.numbers import exact, figure, from_log
-from tuiwb.render.terminal import cut, line
+from tuiwb.render.terminal import cut, line, width_of
 from tuiwb.scene.ascent import TRACED, Moment
 
 _CELL = 9  # columns keep their width from frame to frame
@@ -86,13 +87,11 @@ def slope(moment: Moment, graph: Graph) -> Paragraph:
 def rows(moment: Moment, ground: LogLikelihood, listed: range, cursor: int, width: int) -> Grid:
     """Each row's score, p and likelihood, and its part of the gradient; then the totals over all the rows."""
     weights, hill = moment.step.weights, ground.hill.take(slice(listed.start, listed.stop))
-    at = moment.run.order[:20]
+    at = moment.run.order[: width // 10]
     named = ["× 1", *(f"× {shorten(ground.names[place], 16)}" for place in at[1:])]
-    ends = np.cumsum([max(cell_len(name), 8) + 2 for name in named])
-    at = at[: max(np.count_nonzero(ends <= width - 48), 1)]
     scores, (logs, (errors,)) = hill.design.scores(weights[None])[0], hill.rows(weights)
     parts = hill.design.dense()[:, at] * hill.counted(errors)[:, None]
-    header = ["row", "y", "score", "p", "likelihood", "y - p", *named[: len(at)]]
+    header = ["row", "y", "score", "p", "likelihood", "y - p", *named]
     lines: list[list[Text]] = []
     for place, row in enumerate(listed):
         label, mark = int(ground.table.y[row]), "cursor" if row == cursor else ""
@@ -106,12 +105,12 @@ def rows(moment: Moment, ground: LogLikelihood, listed: range, cursor: int, widt
             *(Span(_fixed(value, 4)) for value in (errors[place], *parts[place])),
         ]
         lines.append([Span(cell.text, f"{cell.style} {mark}".strip(), pick=str(row + 1)) for cell in cells])
-    height, gradient = ground.survey(weights)
-    likelihood = from_log(height + ground.hill.cost(weights), 3)
-    sums = (gradient + ground.hill.penalty * weights)[at]
-    total = ["all", "", "", "product", Span(likelihood, "bold"), "sum"]
-    lines.append([*total, *(Span(_fixed(value, 4), "bold") for value in sums)])
-    return Grid(header, lines)
+    height, gradient = replace(ground.hill, penalty=0 * ground.hill.penalty).survey(weights)
+    total: list[Text] = ["all", "", "", "product", Span(from_log(height, 3), "bold"), "sum"]
+    lines.append([*total, *(Span(_fixed(value, 4), "bold") for value in gradient[at])])
+    widths = [max(width_of(line(cell)) for cell in column) + 2 for column in zip(header, *lines, strict=True)]
+    fit = np.count_nonzero(np.cumsum(widths) <= width + 2)
+    return Grid(header[:fit], [each[:fit] for each in lines])
 
 
 def _fixed(value: float, decimals: int) -> str:
