@@ -1,6 +1,18 @@
-"""`python -m tuiwb`."""
+"""The `tuiwb` program, also as `python -m tuiwb`."""
 
-from tuiwb.cli import main
+import gc
+
+
+def run() -> int:
+    # Left alone, the garbage collector spends a third of a short command going over freshly imported modules:
+    # every 700 objects while they load, and once more on the way out.
+    gc.set_threshold(50_000)
+    from tuiwb.cli import main
+
+    status = main()
+    gc.freeze()
+    return status
+
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run())

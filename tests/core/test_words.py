@@ -15,6 +15,7 @@ from tuiwb.core.words import Documents, stretches, words
         ("ラーメン", ["ラ", "ー", "メ", "ン", "ラー", "ーメ", "メン"]),
         ("좋은 영화", ["좋은", "영화"]),
         ("?! 😀", []),
+        ("二〇 〨ud", ["二", "〇", "二〇", "ud"]),
     ],
 )
 def test_words(text, expected):

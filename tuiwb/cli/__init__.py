@@ -10,7 +10,7 @@ import typer
 from tuiwb.cli import ascend, data, explain, lesson, models, serve, teach, workbench  # noqa: F401  (they add commands)
 from tuiwb.cli.app import COMMANDS, app
 from tuiwb.cli.output import complain, prepare_streams, progress_bar
-from tuiwb.core.errors import InputError, unknown
+from tuiwb.core.errors import NO_MEMORY, InputError, unknown
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -26,7 +26,7 @@ def main(arguments: list[str] | None = None) -> int:
     except typer.TyperException as error:
         return complain(f"{error.format_message()} See --help.")
     except MemoryError:
-        return complain("There is not enough memory for this. Try fewer rows or columns.")
+        return complain(NO_MEMORY)
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has all it wants

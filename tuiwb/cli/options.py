@@ -39,7 +39,7 @@ def _reading(
         str | None, Option(metavar="COLUMN", help="How many copies each row counts as.")
     ] = None,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The file's encoding, such as gbk.")] = None,
-    separator: Annotated[str | None, Option(metavar="SIGN", help="A character, tab or space.")] = None,
+    separator: Annotated[str | None, Option(metavar="SIGN", help="A character, tab, space or none.")] = None,
     decimal: Annotated[Literal[".", ","] | None, Option(help="The decimal sign.")] = None,
     header: Annotated[
         bool | None, Option("--header/--no-header", help="Whether row 1 names the columns.")

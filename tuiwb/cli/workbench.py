@@ -12,6 +12,9 @@ from tuiwb.cli.app import command
 from tuiwb.cli.options import Ascii, ModelOptions, OptionalData, QueryOptions, ReadingOptions
 from tuiwb.cli.output import Output, erase_progress
 from tuiwb.core.errors import InputError
+from tuiwb.core.progress import watching
+from tuiwb.core.settings import Settings
+from tuiwb.data.options import Query, Reading
 from tuiwb.render.terminal import lacks_unicode
 from tuiwb.scene.scene import Scene
 
@@ -33,9 +36,7 @@ def open_(
     light: Light = False,
 ) -> None:
     """Open the workbench. The word `open` may be left out."""
-    scene = Scene(
-        "data" if data and not query else "bayes", data or Scene().data, None, reading, (), settings, query
-    )
+    scene = _first_scene(data, query, reading, settings)
     run(prepare(scene, ascii, light))
 
 
@@ -55,9 +56,7 @@ def snapshot(
     """Run the workbench without a terminal, and print the screen."""
     import asyncio
 
-    scene = Scene(
-        "data" if data and not query else "bayes", data or Scene().data, None, reading, (), settings, query
-    )
+    scene = _first_scene(data, query, reading, settings)
     workbench = prepare(scene, ascii, light, clock=False)
 
     from tuiwb.tui.driver import snapshot as take
@@ -68,6 +67,11 @@ def snapshot(
 
         write_file(svg, picture, overwrite=True, inputs=[scene.data])
     Output().write(text)
+
+
+def _first_scene(data: str | None, query: Query | None, reading: Reading, settings: Settings) -> Scene:
+    scene = Scene(reading=reading, settings=settings, query=query)
+    return scene if data is None else scene.but(data=data, pane="bayes" if query else "data")
 
 
 def parse_size(size: str) -> tuple[int, int]:
@@ -102,4 +106,5 @@ def run(workbench: "Workbench") -> None:
             "`tuiwb snapshot iris`, or `tuiwb --help` for the other commands."
         )
     erase_progress()
-    workbench.run()
+    with watching(None):  # from here on, progress belongs on the screen
+        workbench.run()

@@ -9,7 +9,7 @@ from tuiwb.core.progress import report
 
 T = TypeVar("T")
 
-_CELLS = 2**19  # four megabytes of floats
+CELLS = 2**19  # four megabytes of floats
 _BLOCKS_A_TASK = 4
 
 
@@ -18,7 +18,7 @@ def in_blocks(work: Callable[[slice], T], rows: int, width: int, doing: str) -> 
 
     The blocks do not depend on the number of cores, so neither does the result.
     """
-    size = max(_CELLS // max(width, 1), 1)
+    size = max(CELLS // max(width, 1), 1)
     blocks = [slice(start, start + size) for start in range(0, max(rows, 1), size)]
     if len(blocks) <= _BLOCKS_A_TASK:
         yield from map(work, blocks)

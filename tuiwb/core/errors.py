@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+NO_MEMORY = "There is not enough memory for this. Try fewer rows or columns."
+
 
 class InputError(ValueError):
     """A file, value or option cannot be used. The message says why, and what to do."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tuiwb.core.blocks import in_blocks
+from tuiwb.core.blocks import CELLS, in_blocks
 from tuiwb.core.table import Floats, Ints, index, positions, sort_names, take_rows
 
 
@@ -45,47 +45,49 @@ def moments(numbers: Floats, labels: Ints, classes: int, weights: Floats | None 
     """Group the rows by class, and measure each group."""
     columns = numbers.shape[1]
 
+    @np.errstate(over="ignore", invalid="ignore")
     def of_block(block: slice) -> Moments:
         found = np.zeros((3, classes, columns))
-        order = np.argsort(labels[block].astype(np.int16 if classes < 2**15 else np.intp), kind="stable")
+        order = np.argsort(labels[block].astype(np.min_scalar_type(classes)), kind="stable")
         grouped = take_rows(numbers[block], order)
         copies = np.ones(len(order)) if weights is None else weights[block][order]
         ends = np.bincount(labels[block], minlength=classes).cumsum().tolist()
         for label, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
             if start < end:
-                found[:, label] = _measure(grouped[start:end], copies[start:end], weights is not None)
+                found[:, label] = _measure(grouped[start:end], copies[start:end])
         return Moments(*found)
 
     # Blocks grow with the classes, so that each group is still worth a trip through the loop above.
-    rows = len(numbers) if columns else 0
-    width = min(2 * columns, 2**19 // (200 * classes))
-    return reduce(add, in_blocks(of_block, rows, width, "Measuring the classes"))
+    width = min(columns, CELLS // (200 * classes or 1))
+    return reduce(add, in_blocks(of_block, len(numbers) if columns else 0, width, "Measuring the classes"))
 
 
-@np.errstate(over="ignore", invalid="ignore")
-def _measure(x: Floats, copies: Floats, weighted: bool) -> tuple[Floats, Floats, Floats]:
+def _measure(x: Floats, copies: Floats) -> tuple[Floats, Floats, Floats]:
     """The rows, mean and spread of each column of one group. `x` is used up."""
-    origin = x[0].copy()
-    rows = np.full(x.shape[1], copies.sum())
-    missing = np.isnan(x)
-    if gaps := missing.any():
-        origin = np.nan_to_num(x[missing.argmin(axis=0), np.arange(x.shape[1])])
-        rows = copies @ ~missing
-        np.copyto(x, origin, where=missing)
-    x -= origin  # measured from one of its own values, a column of equal values is exactly zero
-    mean = np.divide(copies @ x, rows, out=np.zeros_like(rows), where=rows > 0)
+    rows, total, present = np.full(x.shape[1], copies.sum()), copies @ x, None
+    if np.isnan(total).any():
+        present = ~np.isnan(x)
+        np.copyto(x, 0, where=~present)
+        rows, total = copies @ present, copies @ x
+    divisor = np.where(rows > 0, rows, 1)
+    mean = total / divisor
     x -= mean
-    if gaps:
-        x *= ~missing
-    if weighted:
-        x *= np.sqrt(copies)[:, None]
-    spread = np.sqrt(np.einsum("ij,ij->j", x, x))
-    if len(
-        extreme := np.flatnonzero((spread < 1e-140) | (spread > 1e140))
-    ):  # the squares left a float's range
+    if present is not None:
+        x *= present
+    # These distances would average 0 but for the rounding of the mean. Taking that error off again leaves a
+    # column of equal values with no spread at all (the corrected two-pass method).
+    error = copies @ x / divisor
+    spread, rounding = _root_of_squares(x, copies), np.abs(error) * np.sqrt(rows)
+    share = 1 - (rounding / np.maximum(spread, 1e-320)) ** 2
+    return rows, mean + error, spread * np.sqrt(share * (share > 1e-9))
+
+
+def _root_of_squares(x: Floats, copies: Floats) -> Floats:
+    root = np.sqrt(copies @ (x * x))
+    if len(extreme := np.flatnonzero((root < 1e-140) | (root > 1e140))):  # the squares left a float's range
         unit = np.maximum(np.abs(x[:, extreme]).max(axis=0), 1e-300)
-        spread[extreme] = unit * np.linalg.norm(x[:, extreme] / unit, axis=0)
-    return rows, origin + mean, spread
+        root[extreme] = unit * np.sqrt(copies @ (x[:, extreme] / unit) ** 2)
+    return root
 
 
 @dataclass(frozen=True, eq=False)

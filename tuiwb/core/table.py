@@ -74,10 +74,10 @@ class Table:
 
 
 def take_rows(block: NDArray[Any], rows: Ints | slice) -> NDArray[Any]:
-    if isinstance(rows, slice):
+    """`block[rows]`. NumPy's `take` is several times faster, if it follows the block's order in memory."""
+    if isinstance(rows, slice) or not block.flags.forc:
         return block[rows]
-    # `take` is several times faster than indexing, if it follows the block's order in memory.
-    return block.T.take(rows, axis=1).T if block.flags.f_contiguous else block.take(rows, axis=0)
+    return block.take(rows, axis=0) if block.flags.c_contiguous else block.T.take(rows, axis=1).T
 
 
 def need_two_classes(target: str, classes: Iterable[str]) -> None:

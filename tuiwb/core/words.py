@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from tuiwb.core.table import Bools, Ints
 
-_LETTER = r"[\p{L}\p{N}\p{M}]"
+_LETTER = r"[\p{L}\p{Nd}\p{M}〇]"  # Unicode counts the Chinese zero as neither a letter nor a digit
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"  # scripts that put no spaces between words
 _RUN = regex.compile(rf"[{_LETTER}--{_UNSPACED}]+|[{_LETTER}&&{_UNSPACED}]+", regex.V1)
 _is_unspaced = regex.compile(_UNSPACED).match

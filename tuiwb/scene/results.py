@@ -1,6 +1,5 @@
 """What follows from a scene: its data, model and explanation, each worked out once."""
 
-from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -23,18 +22,16 @@ class Results:
     """Remembers the latest results of each sort. Work that fails or is cancelled replaces nothing."""
 
     def __init__(self) -> None:
-        self._kept: defaultdict[str, OrderedDict[Hashable, Any]] = defaultdict(OrderedDict)
+        self._kept: dict[str, dict[Hashable, Any]] = {}
         self._stale: str | None = None  # data that is to be read again
         self.refusal: tuple[Source, str] | None = None  # the latest data that would not open, and why
 
     def remember(self, sort: str, key: Hashable, work: Callable[[], T], keep: int = 1) -> T:
         """The result of `work`, which depends on `key` alone."""
-        kept = self._kept[sort]
+        kept = self._kept.get(sort, {})  # replaced whole and never changed, so threads need no lock
         result: T = kept[key] if key in kept else work()
-        kept[key] = result
-        kept.move_to_end(key)
-        while len(kept) > keep:
-            kept.popitem(last=False)
+        others = [pair for pair in self._kept.get(sort, {}).items() if pair[0] != key]
+        self._kept[sort] = dict([*others, (key, result)][-keep:])
         return result
 
     def sheet(self, scene: Scene) -> Sheet:
@@ -62,7 +59,7 @@ class Results:
                 self._kept = fresh._kept
         except InputError as error:
             self.refusal = scene.source, str(error)
-            if scene.source not in self._kept["dataset"]:  # else what is open stays open
+            if scene.source not in self._kept.get("dataset", {}):  # else what is open stays open
                 raise
         try:
             return self.remember("dataset", scene.source, lambda: interpret(self.sheet(scene), scene.reading))

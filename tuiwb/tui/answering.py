@@ -44,7 +44,7 @@ def answer_form(
         given = ", ".join(map(" = ".join, blank.given.items()))
         # In practice the form covers the question, so it says it again.
         hint = recipe(working, step) + f" Here {given}." * bool(given) if scene.practice else ""
-        return Field(blank.name, value, f"{hint} Write 0.795, 79.5% or 18/875. One class is enough.".strip())
+        return Field(blank.name, value, f"{hint} Write 0.25, 25% or 1/4. One class is enough.".strip())
 
     def submit(answers: list[str]) -> None:
         if not any(answers):

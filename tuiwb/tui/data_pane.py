@@ -19,7 +19,6 @@ from tuiwb.render.document import Line
 from tuiwb.render.origin import describe
 from tuiwb.scene import revising
 from tuiwb.scene.browse import AddRow, Browse, CopyColumn, DataView, DropRow, Edit
-from tuiwb.scene.mending import mended
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 from tuiwb.tui import data_forms, data_keys, opening, saving
@@ -36,8 +35,6 @@ class Shown(NamedTuple):
     browser: Browser
     screen: Screen
     side: list[Line] | None  # None while it is left for later
-    mended: Scene  # without whatever no longer fits the data
-    lost: str
 
 
 class DataPane(Pane[Shown]):
@@ -54,15 +51,11 @@ class DataPane(Pane[Shown]):
         yield Horizontal(self._main, self._side)
 
     def compute(self, scene: Scene, results: Results, room: Size) -> Shown:
-        browser, query = Browser(scene, results, self.workbench.ascii), results.query(scene)
-        rest = scene.but(browse=Browse())
-        fitting, lost = results.remember(
-            "mended", (browser.data, rest), lambda: mended(rest, browser.data, query)
-        )
+        browser = Browser(scene, results, self.workbench.ascii)
         screen = browser.screen(room.width, room.height, self._corner)
         study, quick = screen.side, len(browser.data.table) <= _FEW_ROWS
         side = results.remember("profile", study, study.lines) if study and quick else None
-        return Shown(browser, screen, side, fitting.but(browse=scene.browse), lost)
+        return Shown(browser, screen, side)
 
     def present(self, scene: Scene, result: Shown) -> None:
         screen, browse = result.screen, result.browser.browse
@@ -72,9 +65,6 @@ class DataPane(Pane[Shown]):
         self._side.present(screen.side, result.side)
         if self.scene == scene:
             self._corner = screen.corner
-            if result.mended != scene:
-                self.workbench.show(result.mended)
-                self.workbench.say(result.lost, "warn")
             if owed := self._owed:
                 self._owed = 0
                 self.action_move(owed, 0)

@@ -8,7 +8,7 @@ from tuiwb.core.progress import watching
 from tuiwb.render.browsing import Study
 from tuiwb.render.document import Line, Paragraph, Span
 from tuiwb.render.terminal import layout
-from tuiwb.tui.stage import Cancelled
+from tuiwb.tui.errands import Cancelled
 from tuiwb.tui.view import View
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
@@ -16,10 +16,11 @@ from tuiwb.core.progress import watching
 from tuiwb.render.document import GAP, Document, Heading, Paragraph, Text, key
 from tuiwb.render.terminal import layout
 from tuiwb.scene.place import OPENING
-from tuiwb.scene.scene import PaneName, Scene
+from tuiwb.scene.scene import LAST, PaneName, Scene
 from tuiwb.tui.chrome import PANES
+from tuiwb.tui.errands import Cancelled, survived
 from tuiwb.tui.pane import Pane
-from tuiwb.tui.view import Page, View
+from tuiwb.tui.view import Page
 
 if TYPE_CHECKING:
     from tuiwb.teach.lesson_standing import Standing
@@ -29,15 +30,13 @@ if TYPE_CHECKING:
 _PATIENCE = 0.25  # seconds before work is worth a progress bar
 
 
-class Cancelled(Exception):
-    """Raised inside work whose result is no longer wanted."""
-
-
 class Outcome(NamedTuple):
     about: str  # what is open
     result: Any = None
     misfit: str = ""  # why the pane cannot show this data
     standing: "Standing | None" = None  # in a lesson
+    instead: Scene | None = None  # the scene to go on to, in place of this one
+    why: str = ""
 
 
 class Notice(Page):
@@ -87,8 +86,6 @@ class Stage(Widget):
             for child in self.children:
                 child.display = child is widget
             self._front = widget
-            for view in widget.walk_children(View, with_self=True):  # a hidden view redraws no line of itself
-                view.refresh()
             self.take_focus()
 
     def take_focus(self) -> None:
@@ -112,14 +109,14 @@ class Stage(Widget):
             except InputError as error:
                 self._refuse(scene, error)
             else:
-                if _work_of(scene)[:3] != _work_of(self.workbench.wanted)[:3]:  # it is stale
-                    continue
-                if outcome.standing and scene.lesson and scene.lesson.step == OPENING:
-                    self.workbench.show(outcome.standing.step.scene)
-                    continue
-                if outcome.standing and not self.guide:
-                    await self._add_guide()
-                self._present(pane, scene, outcome, room)
+                wanted = self.workbench.wanted
+                if outcome.instead and wanted == scene:
+                    self.workbench.show(outcome.instead)
+                    self.workbench.say(outcome.why, "warn")
+                elif not outcome.instead and (wanted.pane, _opened(wanted)) == (scene.pane, _opened(scene)):
+                    if outcome.standing and not self.guide:
+                        await self._add_guide()
+                    self._present(pane, scene, outcome, room)
         self.busy = False
         self.workbench.show_progress(None)
 
@@ -136,29 +133,39 @@ class Stage(Widget):
 
         def watch(doing: str, share: float | None) -> None:
             nonlocal due
-            wanted = workbench.wanted
-            depends = slice(1, 3) if loading else slice(None)
-            still_wanted = _work_of(wanted)[depends] == _work_of(scene)[depends]
-            if not still_wanted or not workbench.is_running:
+            if depends(workbench.wanted) != depends(scene) or not workbench.is_running:
                 raise Cancelled
             workbench.check_work()
             if time.monotonic() > due:
                 due = time.monotonic() + 0.1
                 workbench.call_later(workbench.show_progress, doing, share)
 
-        with watching(watch):
-            loading = True
+        with watching(watch), survived(workbench):
+            depends: Callable[[Scene], object] = _opened
             standing = self._standing_in(scene)
-            if scene.lesson and scene.lesson.step == OPENING:
-                return Outcome("", standing=standing)
+            if standing and scene.lesson and scene.lesson.step == OPENING:
+                return Outcome("", instead=standing.step.scene)
             about = self._about(scene)
-            loading = False
+            fitting, lost = self._mended(scene)
+            if fitting != scene:
+                return Outcome("", instead=fitting, why=lost)
+            depends = _work_of
             try:
-                return Outcome(about, pane.compute(scene, workbench.results, room), standing=standing)
+                with survived(workbench):
+                    return Outcome(about, pane.compute(scene, workbench.results, room), standing=standing)
             except InputError as error:
                 if self._is_adjustment(scene):
                     raise
                 return Outcome(about, misfit=str(error), standing=standing)
+
+    def _mended(self, scene: Scene) -> tuple[Scene, str]:
+        """After a change to the open data, the scene without whatever no longer fits it."""
+        if not self.shown or self.shown.data != scene.data or self.shown.source == scene.source:
+            return scene, ""
+        from tuiwb.scene.mending import mended
+
+        results = self.workbench.results
+        return mended(scene, results.dataset(scene), results.query(scene))
 
     def _standing_in(self, scene: Scene) -> "Standing | None":
         if not scene.lesson:
@@ -215,7 +222,14 @@ class Stage(Widget):
         self.workbench.presented(scene, outcome.about)
 
 
-def _work_of(scene: Scene) -> tuple[Hashable, ...]:
-    """What long work depends on. Typing and stepping do not interrupt it."""
-    lesson = scene.lesson and scene.lesson.lesson
-    return scene.pane, scene.source, lesson, scene.settings, scene.trial, scene.climb.settings
+def _opened(scene: Scene) -> Hashable:
+    """What loading depends on."""
+    return scene.source, scene.lesson and scene.lesson.lesson
+
+
+def _work_of(scene: Scene) -> Hashable:
+    """What long work depends on. Typing, stepping and moving a cursor do not interrupt it."""
+    testing = scene.trial.plan, scene.trial.compare, scene.trial.view
+    listing = scene.browse.sort, scene.browse.search
+    climbing = scene.climb.settings, scene.climb.step == LAST
+    return _opened(scene), scene.pane, scene.settings, climbing, testing, listing

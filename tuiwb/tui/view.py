@@ -46,6 +46,8 @@ class View(ScrollView, inherit_bindings=False):
         before, self.lines = self.lines, lines
         if len(lines) != len(before):
             self.virtual_size = Size(0, len(lines))
+        if not self.size:  # hidden: no line is in sight, and any may be stale when it comes back
+            self.refresh()
         top = self.scroll_offset.y
         in_sight = slice(top, top + self.size.height)
         for y, (old, new) in enumerate(zip_longest(before[in_sight], lines[in_sight]), start=top):
