@@ -58,7 +58,7 @@ def clusters(rows, columns, classes, seed=0):
 
 
 def messages(rows, dataset="sms", seed=0):
-    """Texts made from halves of two real ones of a class. English ones get a rare word, so the vocabulary grows."""
+    """Halves of two real texts of a class, joined. English gets a rare word, so the vocabulary grows."""
     random, table = np.random.default_rng(seed), load(dataset).table
     texts = [table.texts[0][row] for row in range(len(table))]
     if dataset == "poems":  # characters alone, so that scikit-learn's character pairs are the same words

@@ -1,7 +1,7 @@
 import pytest
 
+from tuiwb.core.ascent.polynomial import parse
 from tuiwb.core.errors import InputError
-from tuiwb.core.polynomial import parse
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tuiwb.data.catalogue import catalogue
 from tuiwb.data.dataset import open_data, open_with
 from tuiwb.data.options import Query
 from tuiwb.data.schema import Schema
-from tuiwb.render.report import working_json
+from tuiwb.render.working.report import working_json
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 

@@ -6,8 +6,8 @@ import pytest
 
 from tuiwb.core.errors import InputError
 from tuiwb.core.progress import watching
-from tuiwb.data import delimited
 from tuiwb.data.dataset import open_data
+from tuiwb.data.formats import delimited
 from tuiwb.data.options import Reading
 from tuiwb.data.sheet import read, read_text
 

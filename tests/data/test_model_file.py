@@ -7,7 +7,8 @@ import pytest
 
 from tuiwb import InputError, LogisticRegression, NaiveBayes, load
 from tuiwb.core.settings import Settings
-from tuiwb.data import model_file, saving
+from tuiwb.data import model_file
+from tuiwb.data import model_store as saving
 from tuiwb.data.schema import Column
 
 KEPT = Path(__file__).parent / "models"  # files as version 1 wrote them: never write them again

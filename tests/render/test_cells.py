@@ -1,9 +1,9 @@
 import pytest
 from rich.cells import cell_len
 
-from tuiwb.render.browsing import VIEWS, Browser
-from tuiwb.render.cells import Corner
-from tuiwb.render.terminal import width_of
+from tuiwb.render.data.browsing import VIEWS, Browser
+from tuiwb.render.data.cells import Corner
+from tuiwb.render.media.terminal import width_of
 from tuiwb.scene.browse import Browse
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene

@@ -6,9 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tuiwb.render.document import Beside, Grid, Heading, Paragraph, Picture, Span
-from tuiwb.render.export import export
+from tuiwb.render.media.export import export
+from tuiwb.render.media.terminal import TO_ASCII
 from tuiwb.render.numbers import figure
-from tuiwb.render.terminal import TO_ASCII
 
 HOSTILE = [
     "[x](y) ![z](y) <b>a</b> <!-- &amp;",

@@ -1,7 +1,7 @@
 import numpy as np
 
+from tuiwb.render.media.terminal import TO_ASCII, as_text, layout, width_of
 from tuiwb.render.plot import Curve, Points, Rule, plot
-from tuiwb.render.terminal import TO_ASCII, as_text, layout, width_of
 
 
 def drawn(marks, width=23, height=7, **options):

@@ -3,7 +3,7 @@ import random
 from rich.cells import cell_len
 
 from tuiwb.render.document import Beside, Grid, Paragraph, Span
-from tuiwb.render.terminal import TO_ASCII, as_text
+from tuiwb.render.media.terminal import TO_ASCII, as_text
 
 
 def test_a_paragraph_breaks_at_spaces_and_keeps_a_word_of_two_styles_whole():

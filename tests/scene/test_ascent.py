@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tuiwb.core.ascent_settings import AscentSettings
+from tuiwb.core.ascent.settings import AscentSettings
 from tuiwb.core.progress import watching
 from tuiwb.data.dataset import open_data
 from tuiwb.scene.ascent import run_of

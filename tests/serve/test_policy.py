@@ -71,7 +71,7 @@ def visit(monkeypatch):
 
 
 def our_nodes():
-    modules = [import_module(each.name) for each in pkgutil.iter_modules(tuiwb.tui.__path__, "tuiwb.tui.")]
+    modules = [import_module(each.name) for each in pkgutil.walk_packages(tuiwb.tui.__path__, "tuiwb.tui.")]
     kinds = {each for module in modules for each in vars(module).values() if isinstance(each, type)}
     ours = {kind for kind in kinds if issubclass(kind, DOMNode) and kind.__module__.startswith("tuiwb")}
     return {*ours, Visitor, Presenter, CommandPalette, Screen}

@@ -11,7 +11,7 @@ from tuiwb.core.errors import InputError
 from tuiwb.data.options import Query
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
-from tuiwb.teach.checker import agrees, check
+from tuiwb.teach.checking.checker import agrees, check
 
 TENNIS = Scene()
 TEXTBOOK = TENNIS.under("textbook")

@@ -8,9 +8,9 @@ from statistics import NormalDist, mean, pstdev, stdev
 import pytest
 
 from tuiwb.core.errors import InputError
-from tuiwb.render.terminal import as_text
+from tuiwb.render.media.terminal import as_text
 from tuiwb.scene.results import Results
-from tuiwb.teach.checker import check
+from tuiwb.teach.checking.checker import check
 from tuiwb.teach.exercises import exercises, sheet, sheet_json
 
 

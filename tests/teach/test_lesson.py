@@ -7,10 +7,10 @@ import msgspec
 import pytest
 
 from tuiwb.core.errors import InputError
-from tuiwb.render.terminal import as_text
-from tuiwb.teach import lesson_format as keys
-from tuiwb.teach.lesson import open_lesson
-from tuiwb.teach.lesson_figures import FIGURES
+from tuiwb.render.media.terminal import as_text
+from tuiwb.teach.lessons import format as keys
+from tuiwb.teach.lessons.figures import FIGURES
+from tuiwb.teach.lessons.lesson import open_lesson
 
 EVERY_KEY = Path(__file__).with_name("version1") / "every-key.toml"
 START = 'version = 1\ntitle = "T"\n[[step]]\ntitle = "One"\nsay = "Fine."\n[[step]]\ntitle = "Two"\n'

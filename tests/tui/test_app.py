@@ -2,6 +2,8 @@
 
 import threading
 
+from textual import events
+
 from tuiwb import Workbench
 from tuiwb.core.progress import report
 from tuiwb.data.options import Query
@@ -109,3 +111,26 @@ async def test_a_window_that_is_too_small_says_so():
         assert "40x10" in screen.text
         await screen.resize(140, 40)
         assert "F3" not in screen.text.splitlines()[0] and "F4 Text" in screen.text
+
+
+async def test_keys_that_arrive_together_edit_in_order():
+    async with drive(Scene("text", "posts")) as screen:
+        for key in (*"moon", "backspace", *"xx"):
+            screen.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await screen.settle()
+        assert screen.app.scene.message == "mooxx"
+
+
+async def test_a_click_chooses_from_a_list():
+    async with drive() as screen:
+        await screen.press("d")
+        await screen.click("wine")
+        assert screen.app.scene.data == "wine"
+
+
+async def test_a_fault_in_the_work_costs_a_message_and_not_the_workbench(monkeypatch):
+    async with drive() as screen:
+        monkeypatch.setattr(Workbench, "is_headless", False)
+        monkeypatch.setattr(results, "read", lambda *_: 1 / 0)
+        await screen.show(screen.app.scene.opening("iris"))
+        assert "ZeroDivisionError" in screen.text and "tennis" in screen.text

@@ -3,7 +3,7 @@
 import pytest
 from textual.geometry import Size
 
-from tuiwb.render.terminal import width_of
+from tuiwb.render.media.terminal import width_of
 from tuiwb.scene.scene import Scene
 from tuiwb.tui.driver import drive
 

@@ -7,7 +7,7 @@ from typer import Option
 from tuiwb.cli.app import Group, command
 from tuiwb.cli.options import ConventionName, OptionalData, ReadingOptions, Seed
 from tuiwb.cli.output import OutputOptions
-from tuiwb.core.ascent_settings import Method, parse_start
+from tuiwb.core.ascent.settings import Method, parse_start
 from tuiwb.core.errors import InputError
 from tuiwb.core.settings import Convention
 from tuiwb.scene.climb import Climb
@@ -81,8 +81,8 @@ def ascend(
     if (data is None) == (climb.polynomial is None):
         raise InputError('Give one thing to climb: data, as in `tuiwb ascend exam`, or --poly="-x^2+4x".')
 
-    from tuiwb.render.ascent import report, report_json
-    from tuiwb.render.terminal import lacks_unicode
+    from tuiwb.render.ascent.report import report, report_json
+    from tuiwb.render.media.terminal import lacks_unicode
     from tuiwb.scene.results import Results
 
     scene, results = Scene("ascent", data or "", reading=reading, climb=climb), Results()

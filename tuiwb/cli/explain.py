@@ -25,7 +25,7 @@ def explain(
     output: OutputOptions,
 ) -> None:
     """Print the full working for one query or, without one, the whole model."""
-    from tuiwb.render import report
+    from tuiwb.render.working import report
     from tuiwb.scene.results import Results
 
     scene = Scene(data=data, reading=reading, settings=settings, query=query, logs=logs)

@@ -12,7 +12,7 @@ from tuiwb.cli.output import Output, erase_progress
 from tuiwb.cli.workbench import Light, Size, parse_size, run
 from tuiwb.core.errors import InputError
 from tuiwb.render.document import GAP, Grid, Paragraph, Span, Text
-from tuiwb.render.terminal import lacks_unicode, printable
+from tuiwb.render.media.terminal import lacks_unicode, printable
 from tuiwb.scene.place import Place
 from tuiwb.scene.scene import Scene
 
@@ -53,7 +53,7 @@ def lesson(
 
 
 def _list(output: Output) -> None:
-    from tuiwb.teach.lesson_list import BUILT_IN, summary
+    from tuiwb.teach.lessons.finding import BUILT_IN, summary
 
     rows: list[list[Text]] = [
         [Span(each.lesson, "bold"), f"{each.title}. {each.about}"] for each in map(summary, BUILT_IN)
@@ -65,8 +65,8 @@ def _list(output: Output) -> None:
 def _prepare(name: str, ascii: bool, clock: bool) -> "Workbench":
     """A workbench at the first step, so that a mistake in the lesson is an error here and not on a screen."""
     from tuiwb.scene.results import Results
-    from tuiwb.teach.lesson_list import BUILT_IN
-    from tuiwb.teach.lesson_standing import lesson_of
+    from tuiwb.teach.lessons.finding import BUILT_IN
+    from tuiwb.teach.lessons.standing import lesson_of
 
     results, name = Results(), name if name in BUILT_IN else str(Path(name).absolute())
     first = lesson_of(Scene(lesson=Place(name)), results).steps[0].scene

@@ -11,7 +11,7 @@ from tuiwb.cli.options import Data, ModelOptions, ReadingOptions, Seed
 from tuiwb.cli.output import OutputOptions, erase_progress
 from tuiwb.core.errors import InputError
 from tuiwb.data.writing import as_csv, check_output, write_file
-from tuiwb.render.terminal import printable
+from tuiwb.render.media.terminal import printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,7 +41,7 @@ def evaluate(
     """Test a model on rows that it has not seen."""
     from tuiwb.core import evaluation, splits
     from tuiwb.data.dataset import open_data, open_with
-    from tuiwb.render.scores import evaluation_json, evaluation_report
+    from tuiwb.render.evaluation.scores import evaluation_json, evaluation_report
 
     dataset = open_data(data, reading)
     second = None if test is None else open_with(dataset.schema, test, reading, need_target=True)
@@ -68,8 +68,8 @@ def fit(
     from tuiwb.core import models
     from tuiwb.data.dataset import open_data
     from tuiwb.data.fitted import Fitted
-    from tuiwb.data.saving import save
-    from tuiwb.render.predictions import saved_json, saved_report
+    from tuiwb.data.model_store import save
+    from tuiwb.render.evaluation.predictions import saved_json, saved_report
 
     check_output(file, inputs=[data])
     dataset = open_data(data, reading)
@@ -91,8 +91,8 @@ def predict(
 ) -> None:
     """Write the rows as CSV, each with its prediction and a probability per class."""
     from tuiwb.data.dataset import open_with
-    from tuiwb.data.saving import load
-    from tuiwb.render.predictions import Predictions
+    from tuiwb.data.model_store import load
+    from tuiwb.render.evaluation.predictions import Predictions
 
     if reading.target or reading.ignore or reading.kinds or reading.weight or reading.keep_case:
         raise InputError(

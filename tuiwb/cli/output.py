@@ -16,8 +16,8 @@ from tuiwb.cli.app import Group
 from tuiwb.cli.options import Ascii
 from tuiwb.core.progress import watching
 from tuiwb.render.document import Document
-from tuiwb.render.export import Format, export
-from tuiwb.render.terminal import TO_ASCII, as_text, lacks_unicode, printable
+from tuiwb.render.media.export import Format, export
+from tuiwb.render.media.terminal import TO_ASCII, as_text, lacks_unicode, printable
 
 _ERASE_LINE = "\r\x1b[K"
 _bar_is_drawn = False

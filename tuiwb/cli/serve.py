@@ -12,7 +12,7 @@ from typer import Argument, Option
 from tuiwb.cli.app import command
 from tuiwb.cli.options import Ascii
 from tuiwb.core.errors import InputError
-from tuiwb.render.terminal import lacks_unicode
+from tuiwb.render.media.terminal import lacks_unicode
 from tuiwb.serve.limits import Limits
 
 _LIMITS = Limits()

@@ -29,7 +29,7 @@ def check(
         raise no_query("check")
 
     from tuiwb.scene.results import Results
-    from tuiwb.teach.marking import mark_all, marks_json, marks_report
+    from tuiwb.teach.checking.marking import mark_all, marks_json, marks_report
 
     scene, results = Scene(data=data, reading=reading, settings=settings, query=query), Results()
     marks = mark_all(scene, results, answers)

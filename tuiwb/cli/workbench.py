@@ -15,7 +15,7 @@ from tuiwb.core.errors import InputError
 from tuiwb.core.progress import watching
 from tuiwb.core.settings import Settings
 from tuiwb.data.options import Query, Reading
-from tuiwb.render.terminal import lacks_unicode
+from tuiwb.render.media.terminal import lacks_unicode
 from tuiwb.scene.scene import Scene
 
 if TYPE_CHECKING:

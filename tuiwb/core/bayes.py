@@ -7,13 +7,13 @@ from operator import add
 
 import numpy as np
 
-from tuiwb.core.errors import InputError, unknown
+from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import Counted, Explanation, Given, Term, skipped_note
 from tuiwb.core.frequencies import Category, WordCounts, Words, count_words, log_share
 from tuiwb.core.gaussian import Gaussians
 from tuiwb.core.settings import PRIOR_SLACK, Kind, Settings
 from tuiwb.core.statistics import Moments, Tally, moments, placed, tally
-from tuiwb.core.table import Floats, Table, index, need_two_classes, positions, sort_names
+from tuiwb.core.table import Floats, Table, find_class, index, need_two_classes, positions, sort_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,12 +133,7 @@ def fit(table: Table, settings: Settings) -> Bayes:
 
 
 def given_priors(settings: Settings, classes: tuple[str, ...]) -> dict[str, float]:
-    spellings = {name.casefold(): name for name in classes} | {name: name for name in classes}
-    given = {}
-    for name, share in settings.prior:
-        if (spelling := spellings.get(name, spellings.get(name.casefold()))) is None:
-            raise unknown("class", name, classes)
-        given[spelling] = share
+    given = {find_class(name, classes): share for name, share in settings.prior}
     if given and len(given) == len(classes) and (total := sum(given.values())) < 1 - PRIOR_SLACK:
         raise InputError(f"The priors add up to {total:g}, and must add up to 1.")
     return given

@@ -9,12 +9,12 @@ from itertools import compress
 
 import numpy as np
 
+from tuiwb.core.ascent.newton import is_small, last, newton_steps, rank
+from tuiwb.core.ascent.separability import optimum
 from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import NO_VALUE, UNKNOWN_WORD, UNSEEN, Explanation, Skipped, Term, Weighted
 from tuiwb.core.features import FARTHEST, Features, learn_features
 from tuiwb.core.hill import Hill, penalties
-from tuiwb.core.newton import is_small, last, newton_steps, rank
-from tuiwb.core.separability import optimum
 from tuiwb.core.settings import Kind, Settings
 from tuiwb.core.table import MISSING, Floats, Table, index, need_two_classes
 from tuiwb.core.words import words

@@ -1,14 +1,14 @@
 """Typed columns and labels: what every model learns from and is asked about."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tuiwb.core.errors import InputError, shorten
+from tuiwb.core.errors import InputError, shorten, unknown
 from tuiwb.core.settings import Kind
 from tuiwb.core.words import Documents
 
@@ -88,6 +88,14 @@ def need_two_classes(target: str, classes: Iterable[str]) -> None:
             f'The target "{shorten(target)}" has {found[0] if found else "no labelled rows"}, and training '
             "needs two classes. Add rows of another class, or choose another column with --target."
         )
+
+
+def find_class(name: str, classes: Sequence[str]) -> str:
+    """The class that a user means, in whatever letter case they wrote it."""
+    spellings = {each.casefold(): each for each in classes} | {each: each for each in classes}
+    if (found := spellings.get(name, spellings.get(name.casefold()))) is None:
+        raise unknown("class", name, classes)
+    return found
 
 
 def sort_names(names: Iterable[str]) -> tuple[str, ...]:

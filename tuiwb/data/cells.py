@@ -10,7 +10,7 @@ import polars as pl
 
 from tuiwb.core.progress import report
 from tuiwb.core.table import MISSING, Floats, Ints
-from tuiwb.data.grid import as_text
+from tuiwb.data.formats.grid import as_text
 from tuiwb.data.values import Thousands, is_missing_number, number, use_of
 
 _SAMPLE = 1000

@@ -12,7 +12,7 @@ from tuiwb.core.settings import LARGEST
 from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, sort_names
 from tuiwb.core.words import Documents
 from tuiwb.data.cells import Cells
-from tuiwb.data.grid import as_text, text_of
+from tuiwb.data.formats.grid import as_text, text_of
 from tuiwb.data.schema import Column, Schema
 from tuiwb.data.values import UNKNOWN
 

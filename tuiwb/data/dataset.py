@@ -10,8 +10,8 @@ from tuiwb.core.table import Table
 from tuiwb.data.catalogue import Entry
 from tuiwb.data.cells import Cells
 from tuiwb.data.conversion import convert
-from tuiwb.data.header import Expected
-from tuiwb.data.inference import infer
+from tuiwb.data.formats.header import Expected
+from tuiwb.data.guessing.inference import infer
 from tuiwb.data.options import GUESSED, Query, Reading
 from tuiwb.data.schema import Column, Schema
 from tuiwb.data.sheet import Sheet, Source, read

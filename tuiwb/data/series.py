@@ -96,7 +96,7 @@ def _is_text(sample: list[str]) -> bool:
     import polars as pl
 
     from tuiwb.data.cells import Cells
-    from tuiwb.data.profile import Profile
+    from tuiwb.data.guessing.profile import Profile
 
     return Profile(Cells(pl.Series(map(_whole, sample), dtype=pl.String)), None, None, False).kind == "text"
 

@@ -14,16 +14,16 @@ import polars as pl
 
 from tuiwb.core.errors import InputError, listing, shorten, unknown
 from tuiwb.core.progress import report
-from tuiwb.data.arff import is_arff, read_arff
 from tuiwb.data.catalogue import Entry, catalogue
-from tuiwb.data.decoding import decoded, find_encoding
-from tuiwb.data.delimited import read_delimited
-from tuiwb.data.folder import read_folder
-from tuiwb.data.grid import Declared, Grid, as_text, text_of
-from tuiwb.data.header import Expected
+from tuiwb.data.formats.arff import is_arff, read_arff
+from tuiwb.data.formats.decoding import decoded, find_encoding
+from tuiwb.data.formats.delimited import read_delimited
+from tuiwb.data.formats.folder import read_folder
+from tuiwb.data.formats.grid import Declared, Grid, as_text, text_of
+from tuiwb.data.formats.header import Expected
+from tuiwb.data.formats.records import is_json, read_records
 from tuiwb.data.limits import CELL_BYTES, check_size, too_long
 from tuiwb.data.options import GUESSED, Reading
-from tuiwb.data.records import is_json, read_records
 from tuiwb.data.values import spelling
 
 Source = str | os.PathLike[str]
@@ -133,7 +133,7 @@ def _read_file(file: BinaryIO, name: str, reading: Reading, expected: Expected) 
     report(doing := f"Reading {name}")
     file.seek(0)
     if file.read(4) in _WORKBOOKS:
-        from tuiwb.data.workbook import read_workbook
+        from tuiwb.data.formats.workbook import read_workbook
 
         return _sheet(read_workbook(file, reading, expected, lambda: report(doing)), name, reading)
     file.seek(0)

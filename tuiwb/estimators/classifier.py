@@ -122,14 +122,14 @@ class Classifier(ABC):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, which `load` and `tuiwb predict` read."""
-        from tuiwb.data.saving import save
+        from tuiwb.data.model_store import save
 
         save(self._fitted, path)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a model that `save` or `tuiwb fit` wrote."""
-        from tuiwb.data.saving import load
+        from tuiwb.data.model_store import load
 
         fitted = load(path)
         if fitted.model.settings.model != cls.MODEL:

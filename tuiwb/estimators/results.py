@@ -24,12 +24,12 @@ class _Result(ABC):
     def _document(self) -> Document: ...
 
     def __repr__(self) -> str:
-        from tuiwb.render.terminal import as_text
+        from tuiwb.render.media.terminal import as_text
 
         return as_text(self._document())
 
     def _repr_html_(self) -> str:
-        from tuiwb.render.notebook import as_html
+        from tuiwb.render.media.notebook import as_html
 
         return as_html(self._document())
 
@@ -56,8 +56,8 @@ class Explanation(_Result):
         self.notes = list(working.notes)
 
     def _document(self) -> Document:
-        from tuiwb.render.steps import Working
-        from tuiwb.render.working import full_working
+        from tuiwb.render.working.full import full_working
+        from tuiwb.render.working.steps import Working
 
         return full_working(Working(self._working))
 
@@ -115,6 +115,6 @@ class Scores(_Result):
         return [*self._data_notes, *self._evaluation.notes]
 
     def _document(self) -> Document:
-        from tuiwb.render.scores import evaluation_report
+        from tuiwb.render.evaluation.scores import evaluation_report
 
         return evaluation_report(self._evaluation, self._name, self._data_notes)

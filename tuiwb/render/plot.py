@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 
 from tuiwb.core.table import Floats, Ints
 from tuiwb.render.document import Line, Picture, Span
+from tuiwb.render.media.terminal import cut, line, width_of
 from tuiwb.render.numbers import exact
-from tuiwb.render.terminal import cut, line, width_of
 
 Limits = tuple[float, float]
 

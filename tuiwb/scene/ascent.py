@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from tuiwb.core.ascent import Ascent, Ending, Step
-from tuiwb.core.ascent_settings import AscentSettings
+from tuiwb.core.ascent.ground import Graph, Ground, LogLikelihood
+from tuiwb.core.ascent.methods import Ascent, Ending, Step
+from tuiwb.core.ascent.polynomial import parse
+from tuiwb.core.ascent.settings import AscentSettings
 from tuiwb.core.errors import InputError
-from tuiwb.core.ground import Graph, Ground, LogLikelihood
-from tuiwb.core.polynomial import parse
 from tuiwb.core.progress import report
 from tuiwb.core.settings import settings_for
 from tuiwb.core.table import Floats, Ints

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tuiwb.core.ascent_settings import AscentSettings
+from tuiwb.core.ascent.settings import AscentSettings
 from tuiwb.core.errors import InputError
 
 View = Literal["update", "rows", "weights"]

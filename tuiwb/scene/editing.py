@@ -7,8 +7,8 @@ import polars as pl
 
 from tuiwb.core.errors import InputError, counted, shorten, unknown
 from tuiwb.core.progress import report
+from tuiwb.data.formats.grid import as_text
 from tuiwb.data.generate import generate
-from tuiwb.data.grid import as_text
 from tuiwb.data.options import Query
 from tuiwb.data.sheet import Sheet
 from tuiwb.scene.browse import AddRow, CopyColumn, DropRow, Edit, Generate, SetCell

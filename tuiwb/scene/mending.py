@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tuiwb.core.ascent_settings import AscentSettings
+from tuiwb.core.ascent.ground import LogLikelihood, starting_weights
+from tuiwb.core.ascent.settings import AscentSettings
 from tuiwb.core.bayes import given_priors
 from tuiwb.core.errors import InputError, listing
-from tuiwb.core.ground import LogLikelihood, starting_weights
 from tuiwb.core.table import Table
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.options import Query

@@ -8,7 +8,7 @@ import polars as pl
 from msgspec.structs import replace
 
 from tuiwb.data.dataset import Dataset
-from tuiwb.data.grid import as_text
+from tuiwb.data.formats.grid import as_text
 from tuiwb.data.writing import as_csv, write_file
 from tuiwb.scene.profile import typed
 from tuiwb.scene.revising import PASTED

@@ -22,7 +22,7 @@ _LIBRARIES = ("plotext", "scipy.sparse", "textual.command", "textual.scrollbar")
 
 def preload() -> None:
     for package in _PACKAGES:
-        for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
+        for module in pkgutil.walk_packages(import_module(package).__path__, f"{package}."):
             import_module(module.name)
     for library in _LIBRARIES:
         import_module(library)

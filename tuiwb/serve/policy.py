@@ -8,7 +8,7 @@ from tuiwb.scene.browse import Generate
 from tuiwb.scene.scene import Scene
 from tuiwb.serve.limits import Limits
 from tuiwb.serve.shelf import Shelf
-from tuiwb.teach.lesson_list import BUILT_IN
+from tuiwb.teach.lessons.finding import BUILT_IN
 
 _ALL = "*"
 

@@ -12,7 +12,7 @@ from tuiwb.serve.audience import Audience
 from tuiwb.serve.limits import Limits
 from tuiwb.serve.restricted import Restricted
 from tuiwb.serve.shelf import Shelf
-from tuiwb.tui.dialogs import Choice, Choose, Read
+from tuiwb.tui.dialogs.base import Choice, Choose, Read
 
 
 class Presenter(Restricted):

@@ -19,8 +19,8 @@ from tuiwb.data.dataset import open_data
 from tuiwb.scene.place import Place
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
-from tuiwb.teach.lesson import Lesson, open_lesson
-from tuiwb.teach.lesson_list import BUILT_IN
+from tuiwb.teach.lessons.finding import BUILT_IN
+from tuiwb.teach.lessons.lesson import Lesson, open_lesson
 
 T = TypeVar("T")
 

@@ -7,19 +7,19 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from tuiwb.core.ascent.ground import Graph
 from tuiwb.core.errors import InputError, unknown
 from tuiwb.core.explanation import Density, Explanation, Skipped
-from tuiwb.core.ground import Graph
 from tuiwb.core.progress import report
-from tuiwb.render import ascent_tables
-from tuiwb.render.details import details
+from tuiwb.render.ascent import tables as ascent_tables
 from tuiwb.render.document import GAP, Block, Document, Heading, Paragraph
-from tuiwb.render.formulas import belief
-from tuiwb.render.ledger import whole_ledger
-from tuiwb.render.moments import moments
+from tuiwb.render.media.terminal import as_text
 from tuiwb.render.numbers import number
-from tuiwb.render.steps import Working
-from tuiwb.render.terminal import as_text
+from tuiwb.render.working.details import details
+from tuiwb.render.working.formulas import belief
+from tuiwb.render.working.ledger import whole_ledger
+from tuiwb.render.working.moments import moments
+from tuiwb.render.working.steps import Working
 from tuiwb.scene.ascent import Moment, moment_of
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene

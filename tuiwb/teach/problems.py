@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-from tuiwb.core.polynomial import Polynomial
+from tuiwb.core.ascent.polynomial import Polynomial
 from tuiwb.core.settings import Kind, Settings
 from tuiwb.data.options import Query, Reading
 from tuiwb.render.document import Document, Grid, Paragraph

@@ -17,12 +17,12 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from tuiwb.render.document import Paragraph, Span, Text, key
+from tuiwb.render.media.terminal import layout
 from tuiwb.render.numbers import bar
-from tuiwb.render.terminal import layout
 from tuiwb.scene.place import OPENING
 from tuiwb.scene.scene import PaneName, Scene
 from tuiwb.tui import chrome, theme
-from tuiwb.tui.dialogs import Read
+from tuiwb.tui.dialogs.base import Read
 from tuiwb.tui.floor import SMALLEST, Floor
 from tuiwb.tui.stage import Stage
 from tuiwb.tui.view import View
@@ -127,7 +127,7 @@ class Workbench(App[None]):
         if lessons_own or not (scene.edits or scene.table):
             then()
         else:
-            from tuiwb.tui.saving import unless_unsaved
+            from tuiwb.tui.dialogs.saving import unless_unsaved
 
             unless_unsaved(self, then)
 
@@ -271,12 +271,12 @@ class Workbench(App[None]):
             self.push_screen(Read(f"The {self.wanted.pane.title()} pane", page))
 
     def action_choose_data(self) -> None:
-        from tuiwb.tui.opening import choose_data
+        from tuiwb.tui.dialogs.opening import choose_data
 
         self.push_screen(choose_data(self))
 
     def action_export(self) -> None:
-        from tuiwb.tui.exporting import export_working
+        from tuiwb.tui.dialogs.exporting import export_working
 
         export_working(self)
 

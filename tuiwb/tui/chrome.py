@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.binding import Binding
 
 from tuiwb.render.document import GAP, Document, Grid, Heading, Line, Paragraph, Span, Text, key
-from tuiwb.render.terminal import cut, line, width_of
+from tuiwb.render.media.terminal import cut, line, width_of
 from tuiwb.scene.scene import PaneName
 
 PANES: dict[PaneName, str] = {

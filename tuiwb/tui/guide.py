@@ -10,12 +10,12 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from tuiwb.render.document import Line, Span, key
-from tuiwb.render.terminal import cut, line, width_of
+from tuiwb.render.media.terminal import cut, line, width_of
 from tuiwb.scene.place import Place
 from tuiwb.scene.scene import Scene
-from tuiwb.teach.lesson_list import lesson_after
-from tuiwb.teach.lesson_standing import Standing
-from tuiwb.teach.lesson_states import place_of
+from tuiwb.teach.lessons.finding import lesson_after
+from tuiwb.teach.lessons.standing import Standing
+from tuiwb.teach.lessons.states import place_of
 from tuiwb.tui.view import Box, View
 
 if TYPE_CHECKING:

@@ -20,8 +20,8 @@ T = TypeVar("T")
 class Pane(Widget, Generic[T]):
     """A pane keeps no state of its own: its actions change the scene, and the workbench does the rest.
 
-    Each of BINDINGS is listed in the help and the palette by its tooltip, and in the footer by its description
-    if `show` is set. `check_action` says whether it works now.
+    Each of BINDINGS is listed in the help and the palette by its tooltip, and in the footer by its
+    description if `show` is set. `check_action` says whether it works now.
     """
 
     ABOUT: ClassVar[tuple[str, ...]] = ()  # paragraphs for the help
@@ -32,8 +32,8 @@ class Pane(Widget, Generic[T]):
     def compute(self, scene: Scene, results: "Results", room: Size) -> T:
         """Work out what to show in `room` cells. This runs in a thread, and must touch no widget.
 
-        An InputError refuses the change that caused it or, on coming to the pane or to other data, is shown in
-        place of the pane.
+        An InputError refuses the change that caused it or, on coming to the pane or to other data, is shown
+        in place of the pane.
         """
         raise NotImplementedError
 

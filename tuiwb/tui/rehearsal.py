@@ -6,10 +6,10 @@ from typing import NamedTuple
 from textual.widgets import Input
 
 from tuiwb.core.errors import InputError
-from tuiwb.render.terminal import TO_ASCII
-from tuiwb.teach.lesson import holds
-from tuiwb.teach.lesson_figures import read_figure
-from tuiwb.teach.lesson_standing import Standing
+from tuiwb.render.media.terminal import TO_ASCII
+from tuiwb.teach.lessons.figures import read_figure
+from tuiwb.teach.lessons.lesson import holds
+from tuiwb.teach.lessons.standing import Standing
 from tuiwb.tui.app import Workbench
 from tuiwb.tui.driver import Driver, drive
 

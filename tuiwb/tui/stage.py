@@ -14,7 +14,7 @@ from textual.widget import Widget
 from tuiwb.core.errors import InputError
 from tuiwb.core.progress import watching
 from tuiwb.render.document import GAP, Document, Heading, Paragraph, Text, key
-from tuiwb.render.terminal import layout
+from tuiwb.render.media.terminal import layout
 from tuiwb.scene.place import OPENING
 from tuiwb.scene.scene import LAST, PaneName, Scene
 from tuiwb.tui.chrome import PANES
@@ -23,7 +23,7 @@ from tuiwb.tui.pane import Pane
 from tuiwb.tui.view import Page
 
 if TYPE_CHECKING:
-    from tuiwb.teach.lesson_standing import Standing
+    from tuiwb.teach.lessons.standing import Standing
     from tuiwb.tui.app import Workbench
     from tuiwb.tui.guide import Guide
 
@@ -75,7 +75,7 @@ class Stage(Widget):
     async def turn_to(self, name: PaneName) -> Pane[Any]:
         """Give a pane the keyboard at once, so that keys typed ahead reach it."""
         if name not in self.panes:
-            self.panes[name] = getattr(import_module(f"tuiwb.tui.{name}_pane"), PANES[name])()
+            self.panes[name] = getattr(import_module(f"tuiwb.tui.panes.{name}"), PANES[name])()
             self.panes[name].display = False
             await self.mount(self.panes[name])
         self._bring_forward(self.panes[name])
@@ -170,7 +170,7 @@ class Stage(Widget):
     def _standing_in(self, scene: Scene) -> "Standing | None":
         if not scene.lesson:
             return None
-        from tuiwb.teach.lesson_standing import standing
+        from tuiwb.teach.lessons.standing import standing
 
         return standing(scene, self.workbench.results)
 

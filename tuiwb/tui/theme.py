@@ -1,14 +1,16 @@
 """The two themes, what a document's styles look like in each, and the last filter before the terminal."""
 
+import sys
 from functools import lru_cache
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from tuiwb.render.terminal import TO_ASCII, printable
+from tuiwb.render.media.terminal import TO_ASCII, printable
 
 # Dark, light. The first class colours differ for colour-blind eyes too, and when reduced to 16 colours.
 _COLOURS = {
@@ -87,4 +89,11 @@ class Printable(LineFilter):
 
     def _mend(self, text: str) -> str:
         text = printable(text)
-        return text.translate(TO_ASCII) if self.ascii else text
+        return "".join(map(_in_encoding, text.translate(TO_ASCII))) if self.ascii else text
+
+
+@lru_cache(maxsize=4096)
+def _in_encoding(character: str) -> str:
+    """A character that the terminal's encoding lacks becomes question marks of the same width."""
+    encoding = sys.__stdout__.encoding if sys.__stdout__ else "utf-8"
+    return character if character.encode(encoding, "ignore") else "?" * cell_len(character)

@@ -15,8 +15,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import Input
 
-from tuiwb.render.document import Line
-from tuiwb.render.terminal import printable
+from tuiwb.render.document import Line, Span
+from tuiwb.render.media.terminal import printable
 from tuiwb.tui.theme import style_of
 
 
@@ -56,7 +56,9 @@ class View(ScrollView, inherit_bindings=False):
 
     def render_line(self, y: int) -> Strip:
         base, look = self.rich_style, (self.app.current_theme.dark, self.app.has_class("colourless"))
-        segments = [Segment(span.text, base + style_of(span.style, *look)) for span in self._line(y)]
+        segments = [
+            Segment(span.text, base + style_of(span.style, *look)) for span in _in_fewer_styles(self._line(y))
+        ]
         return Strip(segments).simplify().adjust_cell_length(self.size.width, base)
 
     def _line(self, y: int) -> Line:
@@ -74,6 +76,16 @@ class View(ScrollView, inherit_bindings=False):
                 elif span.pick:
                     self.post_message(self.Picked(span.pick, event.chain > 1))
                 return
+
+
+def _in_fewer_styles(line: Line) -> Line:
+    """The same to look at, with blanks in the style before them: a change of style is 40 bytes to send."""
+    merged: list[Span] = []
+    for span in filter(lambda span: span.text, line):
+        styles = span.style + merged[-1].style if merged else "cursor"
+        blank = span.text.isspace() and "cursor" not in styles and "underline" not in styles
+        merged.append(Span(span.text, merged[-1].style) if blank else span)
+    return merged
 
 
 class Page(View):
@@ -102,6 +114,12 @@ class Box(Input):
         """Replace the text, with the cursor at its end."""
         self.value = printable(text)
         self.cursor_position = len(self.value)
+
+    async def on_key(self, event: events.Key) -> None:
+        # Textual types a letter at once but sends these round by the app, where letters would overtake them.
+        if event.key in ("backspace", "delete", "left", "right", "home", "end"):
+            event.stop()
+            await self.run_action(self._bindings.key_to_bindings[event.key][0].action)
 
     def _on_paste(self, event: events.Paste) -> None:
         event.text = printable(event.text.strip("\r\n"))

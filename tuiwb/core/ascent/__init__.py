@@ -1,0 +1,1 @@
+"""Climbing: the methods, their rates, and what they climb."""

@@ -1,0 +1,148 @@
+"""Ascent: weights <- weights + rate x gradient, over and over.
+
+A step follows from the one before and the settings alone, so a run can be taken up again from any step.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tuiwb.core.ascent import rates
+from tuiwb.core.ascent.draws import Draws
+from tuiwb.core.ascent.ground import Graph, Ground, LogLikelihood, starting_weights
+from tuiwb.core.ascent.newton import backtrack
+from tuiwb.core.ascent.settings import AscentSettings
+from tuiwb.core.errors import InputError
+from tuiwb.core.hill import Survey, errors
+from tuiwb.core.settings import LARGEST
+from tuiwb.core.table import Floats
+
+Ending = Literal["converged", "step_limit", "diverged"]
+
+STEPS = 10_000
+PASSES = 150
+SHORTEST_MOVE = 1e-8  # of x on a polynomial
+FLAT = 1e-9  # a gradient, per row and for standardised numbers, that counts as zero
+MOST_FOR_NEWTON = 2000
+
+
+class Step(NamedTuple):
+    """Where a run stands after `number` steps, and the update that comes next."""
+
+    number: int
+    weights: Floats
+    rate: float
+    direction: Floats  # the gradient of all the rows or of those drawn; for Newton's method, its move
+    ahead: Survey | None = None  # the ground that the update leads to, if it has been looked at
+    ending: Ending | None = None  # why the update will not be made
+
+    @property
+    def following(self) -> Floats:
+        return self.weights + self.rate * self.direction
+
+
+class Ascent:
+    """One method, with its settings, on one ground."""
+
+    def __init__(self, ground: Ground, settings: AscentSettings) -> None:
+        self.ground, self.settings = ground, settings
+        self.draws = _draws(ground, settings)
+        if settings.method == "newton" and len(ground.names) > MOST_FOR_NEWTON:
+            raise InputError(
+                f"Newton's method is for up to {MOST_FOR_NEWTON:,} weights, and this data needs "
+                f"{len(ground.names):,}. Choose another method."
+            )
+        self.per_pass = self.draws.per_pass if self.draws else 1
+        limits = [settings.steps, None if settings.passes is None else settings.passes * self.per_pass]
+        usual = PASSES * self.per_pass if self.draws else STEPS
+        self.limit = min((limit for limit in limits if limit is not None), default=usual)
+        usual_tolerance = SHORTEST_MOVE if isinstance(ground, Graph) else FLAT
+        self.tolerance = usual_tolerance if settings.tolerance is None else settings.tolerance
+        with np.errstate(all="ignore"):
+            start = starting_weights(ground, settings.start or (0.0,))
+            if not math.isfinite(ground.height(start)) or (first := self._step(0, start, None)) is None:
+                raise InputError("That start is too far out for the arithmetic. Choose one nearer to 0.")
+        self.first = first
+
+    def steps(self, step: Step | None = None) -> Iterator[Step]:
+        """Every step from this one, or from the first, to the one with an `ending`."""
+        step = step or self.first
+        while not step.ending:
+            with np.errstate(all="ignore"):  # a run that overflows ends at its last sound step
+                following = self._step(step.number + 1, step.following, step)
+            if following is None:
+                step = step._replace(ending="diverged")
+            else:
+                yield step
+                step = following
+        yield step
+
+    def _step(self, number: int, weights: Floats, before: Step | None) -> Step | None:
+        if not weights @ weights < LARGEST**2:
+            return None
+        step = (
+            self._from_some_rows(self.draws, number, weights)
+            if self.draws
+            else self._from_all_rows(number, weights, before)
+        )
+        if step and number >= self.limit and not step.ending:
+            return step._replace(ending="step_limit")
+        return step
+
+    def _from_all_rows(self, number: int, weights: Floats, before: Step | None) -> Step | None:
+        ground, newton = self.ground, self.settings.method == "newton"
+        here = (before and before.ahead) or ground.survey(weights)
+        if not (math.isfinite(here.height) and np.isfinite(here.gradient).all()):
+            return None
+        if isinstance(ground, Graph):
+            if not math.isfinite(ground.height(weights)):
+                return None
+            arrived = before is not None and abs(weights[0] - before.weights[0]) <= self.tolerance
+        else:
+            arrived = ground.steepness(here.gradient) <= self.tolerance
+        direction = ground.newton_move(weights, here.gradient) if newton else here.gradient
+        ending: Ending | None = "converged" if arrived else None
+        if self.settings.rate:
+            return Step(number, weights, self.settings.rate, direction, None, ending)
+        if newton:
+            hope = 1.0
+        elif before:
+            hope = rates.adapted(before.rate, before.direction, direction)
+        else:
+            hope = 0.1 if isinstance(ground, Graph) else 2 / ground.hill.total
+        rate, ahead = backtrack(ground.survey, weights, here, direction, hope)
+        return Step(number, weights, rate, direction, ahead, ending)
+
+    def _from_some_rows(self, draws: Draws, number: int, weights: Floats) -> Step | None:
+        hill, (x, sign, copies) = draws.hill, draws.batch(number)
+        gradient = np.asarray((copies * errors(np.asarray(x @ weights), sign)) @ x)
+        if self.settings.l2:  # each row bears its share of the penalty
+            gradient -= hill.penalty * weights * (copies.sum() / hill.total)
+            if not (hill.cost(weights) < LARGEST**3 and np.isfinite(gradient).all()):
+                return None
+        pass_, position = divmod(number, self.per_pass)
+        if not (rate := self.settings.rate):
+            one_row = self.settings.method == "stochastic"
+            rate = rates.falling(pass_, position) if one_row else rates.easing(number, draws.size)
+            rate /= draws.usual_copies
+        ground = self.ground
+        flat = (
+            position == 0
+            and isinstance(ground, LogLikelihood)
+            and ground.steepness(ground.survey(weights).gradient) <= self.tolerance
+        )
+        return Step(number, weights, rate, gradient, None, "converged" if flat else None)
+
+
+def _draws(ground: Ground, settings: AscentSettings) -> Draws | None:
+    if settings.method in ("batch", "newton"):
+        return None
+    if isinstance(ground, Graph):
+        raise InputError(
+            f"A polynomial has no rows for {settings.method} ascent to draw. Use batch or newton."
+        )
+    rows = len(ground.table)
+    size = 1 if settings.method == "stochastic" else settings.batch_size or round(math.sqrt(rows))
+    return Draws(ground.hill, min(size, rows), settings.seed)

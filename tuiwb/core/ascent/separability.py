@@ -1,0 +1,53 @@
+"""Whether the log-likelihood has a top at all.
+
+It has none if some direction for the weights makes some rows surer of their own class and no row less sure:
+then every step that way is a step up, for ever. Newton's method finds out, because near a real top its steps
+shrink to nothing, and on such an endless slope each one adds about 1 to some row's log odds.
+"""
+
+import numpy as np
+
+from tuiwb.core.ascent.newton import Stride, newton_steps
+from tuiwb.core.hill import Hill
+from tuiwb.core.table import Floats
+
+_TIED = 1e-10  # a row whose margin is this small beside the largest lies on the boundary
+_CERTAIN = 40  # log odds at which a probability rounds to 1
+
+
+def optimum(hill: Hill) -> Floats | None:
+    """The weights at the top, or None if the rows, or some of them, can be split perfectly."""
+    unbounded = not hill.penalty.any()
+    if unbounded and _has_a_giveaway(hill):
+        return None
+    for step in newton_steps(hill):
+        if unbounded and (_separates(hill, step.weights) or _separates(hill, step.move)):
+            return None
+    return None if unbounded and _is_still_rising(hill, step) else step.weights
+
+
+def _has_a_giveaway(hill: Hill) -> bool:
+    """Whether some category or word never occurs in some class, which it therefore rules out."""
+    counts = hill.design.counts
+    return any(
+        not (counts.T @ (hill.labels == label).astype(np.float64)).all()
+        for label in range(hill.classes if counts.shape[1] else 0)
+    )
+
+
+def _separates(hill: Hill, direction: Floats) -> bool:
+    margins = _margins(hill, direction)
+    return bool(margins.max() > 0.5 and margins.min() >= -_TIED * margins.max())
+
+
+def _is_still_rising(hill: Hill, last: Stride) -> bool:
+    """Whether the last step was long for a row that still counts. Any step is long for a far outlier."""
+    return bool(((_margins(hill, last.move) > 0.5) & (_margins(hill, last.weights) < _CERTAIN)).any())
+
+
+def _margins(hill: Hill, weights: Floats) -> Floats:
+    """By how much each row's own class outscores each other class."""
+    scores = hill.design.scores(hill.shaped(weights))
+    if hill.classes == 2:
+        return scores * hill.sign
+    return np.asarray(scores[hill.labels, np.arange(len(hill.labels))] - scores)

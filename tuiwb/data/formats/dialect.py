@@ -1,0 +1,130 @@
+"""How a line of delimited text is cut into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from tuiwb.core.errors import InputError, shorten
+from tuiwb.data.formats.header import Expected
+from tuiwb.data.formats.layout import Row
+from tuiwb.data.limits import CELL_BYTES
+from tuiwb.data.values import key
+
+NONE = "\x1f"  # stands for no separator: each line is one cell
+# In the order that settles a tie: a comma may be decimal, and a space is part of any text.
+_SEPARATORS = {
+    "tab": "\t",
+    "semicolon": ";",
+    "bar": "|",
+    "comma": ",",
+    "wide comma": "，",
+    "space": " ",
+    "none": NONE,
+}
+
+
+class QuoteError(InputError):
+    """A quoted cell does not end as it should."""
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quotes: Literal["doubled", "backslashed", "literal"] = "doubled"  # how a quote within a cell is written
+
+    @property
+    def name(self) -> str:
+        return next((name for name, sign in _SEPARATORS.items() if sign == self.separator), self.separator)
+
+    def rows(self, lines: Iterable[str], before: int = 0, until: int | None = None) -> Iterator[Row]:
+        """The rows that start in the first `until` lines. `before` lines of the file have been read."""
+        csv.field_size_limit(max(csv.field_size_limit(), CELL_BYTES + 1))
+        reader = csv.reader(
+            self.trimmed(lines),
+            delimiter=self.separator,
+            skipinitialspace=True,
+            strict=True,
+            quoting=csv.QUOTE_NONE if self.quotes == "literal" else csv.QUOTE_MINIMAL,
+            escapechar="\\" if self.quotes == "backslashed" else None,
+        )
+        done = 0
+        try:
+            for cells in reader:
+                yield Row(before + done + 1, list(map(str.strip, cells)))
+                done = reader.line_num
+                if until is not None and done >= until:
+                    return
+        except csv.Error as error:
+            place = f"on line {before + done + 1}"
+            if "limit" in str(error):
+                raise InputError(
+                    f"A cell {place} is longer than the limit of 10 MB, or opens a quote that never closes."
+                ) from None
+            raise QuoteError(
+                f"A quote opens {place} and does not close at the end of a cell. "
+                'Close it, and write a quote inside a quoted cell as "".'
+            ) from None
+
+    def trimmed(self, lines: Iterable[str]) -> Iterable[str]:
+        """Without the spaces that a strict reader would take for a cell, or refuse after a closing quote."""
+        if self.separator == " ":
+            return (line.replace("\t", " ").strip() + "\n" for line in lines)
+        padded = re.compile(rf'(?<!")((?:"")*") +(?={re.escape(self.separator)}|$)')
+        return (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
+
+
+def find_dialects(lines: Sequence[str], separator: str | None, expected: Expected) -> list[Dialect]:
+    """The usual dialect for the separator of these first lines, and one to try if its quotes do not fit."""
+    sign = _find_separator(lines, expected) if separator is None else _given(separator)
+    if sign in ("\t", NONE):
+        return [Dialect(sign), Dialect(sign, "literal")]
+    return [Dialect(sign), *[Dialect(sign, "backslashed")] * any('\\"' in line for line in lines)]
+
+
+def _given(separator: str) -> str:
+    sign = (_SEPARATORS | {"\\t": "\t", "spaces": " ", "pipe": "|"}).get(separator.lower(), separator)
+    if len(sign) != 1 or sign in '"\\\r\n':
+        raise InputError(f'--separator takes one character, tab, space or none, not "{shorten(separator)}".')
+    return sign
+
+
+def _find_separator(lines: Sequence[str], expected: Expected) -> str:
+    first = next(filter(str.strip, lines), "")
+    if key(first.strip().strip('"')) in expected.names:
+        return NONE
+    if expected.text_alone:
+        # Messages hold any sign, so it takes a known name or class to show that there are columns.
+        known = expected.names | expected.values
+        if not any(
+            key(cell.strip('" ')) in known for line in lines[:5] for cell in re.split(r"[\t;|,]", line)
+        ):
+            return NONE
+    # A quote that opens the file and never closes hides every separator, unless quotes are passed over.
+    for sample in (lines, [line.replace('"', "") for line in lines]):
+        scores = {sign: _fit(sample, sign) for sign in _SEPARATORS.values() if sign != NONE}
+        if any(scores.values()):
+            return max(scores, key=scores.__getitem__)
+    return NONE
+
+
+def _fit(lines: Sequence[str], sign: str) -> float:
+    """The share of rows that a separator cuts into the same number of cells, or 0 if it makes no table."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # what was read so far is still evidence
+        for cells in csv.reader(Dialect(sign).trimmed(lines), delimiter=sign, skipinitialspace=True):
+            if "".join(cells).strip():
+                rows.append(cells)
+    if sign == " ":  # one that follows another separator is padding
+        rows = [[] if any(cell.endswith((",", ";", "|")) for cell in cells) else cells for cells in rows]
+    if not (cut := [at for at, cells in enumerate(rows) if len(cells) > 1]):
+        return 0
+    agreeing = max(Counter(len(rows[at]) for at in cut).values())
+    table = cut[-1] - cut[0] + 1  # the rows between any titles and footnotes
+    if sign == " ":  # spaces also cut every sentence, though seldom alike
+        return agreeing / len(rows) if 2 * agreeing > len(rows) else 0
+    if 2 * len(cut) <= table or 3 * len(cut) < len(rows):
+        return 0
+    # Commas and the like may run through the cells of all rows but the header. Tabs do not.
+    return agreeing / (table if sign == "\t" and agreeing > 1 else len(rows))

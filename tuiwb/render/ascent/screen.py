@@ -1,0 +1,180 @@
+"""One step of a run, laid out to fill a pane: settings, plots, the arithmetic and a sentence."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from tuiwb.core.ascent.ground import Graph, LogLikelihood
+from tuiwb.core.errors import shorten
+from tuiwb.render.ascent import plots, tables
+from tuiwb.render.ascent import sentences as words
+from tuiwb.render.ascent.plots import Frame
+from tuiwb.render.ascent.report import landscape
+from tuiwb.render.document import (
+    GAP,
+    Beside,
+    Document,
+    Paragraph,
+    Picture,
+    Span,
+    Text,
+    class_glyph,
+    class_style,
+    key,
+)
+from tuiwb.render.media.terminal import layout, line, spread, width_of
+from tuiwb.render.numbers import exact
+from tuiwb.scene.ascent import Moment, Run
+from tuiwb.scene.climb import Climb
+
+Plot = Callable[[Frame], Picture]
+
+_LOWEST_PLOT = 6  # lines, with the caption and the axis
+
+
+def screen(
+    moment: Moment, kept: Sequence[Run], climb: Climb, width: int, height: int, ascii: bool
+) -> Document:
+    ground = moment.run.ground
+    top = _top(moment, kept, climb, width, height)
+    room = height - len(top.lines)
+    if climb.view == "rows" and isinstance(ground, LogLikelihood):
+        below, pairs = _rows_view(moment, ground, climb, width, room)
+    else:
+        below, pairs = _update_view(moment, kept, climb, width, room)
+    room -= len(layout(below, width))
+    if room < _LOWEST_PLOT:
+        return [top, *below]
+    gap = [GAP] if room > 11 else []
+    pairs = pairs[: 2 if room >= 24 else 1]
+    frame = Frame((width - 2) // 2, (room - len(gap)) // len(pairs), ascii)
+    drawn = [Beside([left(frame)], [right(frame)], frame.width) for left, right in pairs]
+    return [top, *drawn, *[GAP] * (room - frame.height * len(pairs)), *below]
+
+
+def has_no_boundary(moment: Moment) -> bool:
+    return isinstance(moment.run.ground, LogLikelihood) and not moment.run.ground.features.numbers
+
+
+def table_length(moment: Moment, climb: Climb) -> int:
+    """How many places the cursor has."""
+    ground = moment.run.ground
+    return len(ground.table if climb.view == "rows" and isinstance(ground, LogLikelihood) else ground.names)
+
+
+def _update_view(
+    moment: Moment, kept: Sequence[Run], climb: Climb, width: int, room: int
+) -> tuple[Document, list[tuple[Plot, Plot]]]:
+    ground, count = moment.run.ground, len(moment.run.order)
+    fit = min(count, max((room - 4) // 3, 3))
+    first = min(climb.row - 1, count - fit)
+    table = tables.result if moment.status else tables.update
+    lettered = climb.view == "weights" or room >= 30
+    below: Document = [
+        *([tables.slope(moment, ground)] if isinstance(ground, Graph) else []),
+        table(moment, range(first, first + fit), width, lettered),
+        *([GAP] if room >= 18 else []),
+        _sentence(moment, climb, width, lines=2 if room < 18 or width > 120 else 3),
+    ]
+    pairs: list[tuple[Plot, Plot]] = [
+        (partial(plots.convergence, moment, kept), partial(landscape, moment, climb.columns)),
+        (partial(plots.weight_paths, moment), partial(plots.rate_path, moment)),
+    ]
+    return below, pairs[1:] if climb.view == "weights" else pairs
+
+
+def _rows_view(
+    moment: Moment, ground: LogLikelihood, climb: Climb, width: int, room: int
+) -> tuple[Document, list[tuple[Plot, Plot]]]:
+    count, cursor = len(ground.table), min(climb.row, len(ground.table)) - 1
+    legend = Paragraph(
+        Span(
+            "The log-likelihood is ln of the product. The sums of (y - p) × value, one for each weight, are "
+            "the gradient X'(y - p)"
+            + (", before the penalty." if climb.l2 else ".")
+            + (" Values are standardised." if words.scale_name(moment.run) == "standardised" else ""),
+            "dim",
+        )
+    )
+    working = [*[GAP] * (room > 24), *tables.row_working(moment, ground, cursor, width), legend]
+    free = room - 2 - len(layout(working, width))
+    fit = min(count, max(free if free < 11 else free * 2 // 5, 1))
+    first = min(cursor // fit * fit, count - fit)
+    chosen = np.array([cursor])
+    on_the_curve = partial(plots.sigmoid_of_scores, moment, ground, chosen)
+    among_the_rows: Plot = partial(plots.boundary, moment, ground, climb.columns, chosen)
+    if not plots.shown_columns(ground, climb.columns):
+        among_the_rows = partial(plots.convergence, moment, ())
+    table = tables.rows(moment, ground, range(first, first + fit), cursor, width)
+    return [table, *working], [(on_the_curve, among_the_rows)]
+
+
+def _sentence(moment: Moment, climb: Climb, width: int, lines: int) -> Picture:
+    """What is happening, in a fixed number of lines if it fits, so that the plots keep their size."""
+    text: list[str | Span]
+    if moment.status:
+        text = [words.about_ending(moment)]
+    elif climb.playing:  # a sentence that changed in every frame could not be read
+        text = ["Climbing, faster and faster. ", key("Space", "space"), " pauses, and explains the step."]
+    elif moment.step.number == 0 and has_no_boundary(moment):
+        text = ["With no number columns there is no boundary to draw: ", key("Enter", "enter")]
+        text += [" opens data that has one. Here, each row is drawn at its score."]
+    else:
+        text = [words.about_step(moment)]
+    hint: Text = [" ", key("Space", "space"), " plays, and ", key("→", "right"), " takes the step."]
+    wrapped = layout([Paragraph(text)], width)
+    if moment.step.number == 0 and not (moment.status or climb.playing):
+        hinted = layout([Paragraph([*text, *hint])], width)
+        wrapped = hinted if len(hinted) <= lines else wrapped
+    return Picture([*wrapped, *[""] * (lines - len(wrapped))])
+
+
+def _top(moment: Moment, kept: Sequence[Run], climb: Climb, width: int, height: int) -> Picture:
+    """The settings and the step; what is being climbed; and the key to the kept runs."""
+    run, number = moment.run, moment.step.number
+    state = words.STATUSES[moment.status] if moment.status else Span("playing" if climb.playing else "paused")
+    passes = f", pass {number // run.ascent.per_pass + 1:,}" if run.ascent.draws and not moment.status else ""
+    where = [Span(f"step {number:,}{passes}  ", "bold"), state._replace(pick="key:space")]
+    chosen = [
+        Span(words.method_name(run), "bold", pick="key:m"),
+        Span(f"  {words.rate_name(run)}", pick="key:o"),
+    ]
+    for more in (words.start_name(run), words.scale_name(run), f"l2 {exact(climb.l2)}" if climb.l2 else ""):
+        if more and width_of([*chosen, *where]) + len(more) + 4 <= width:
+            chosen.append(Span(f"  {more}", pick="key:o"))
+    lines: list[Text] = [spread(chosen, where, width), _subject(moment, climb, width)]
+    if kept:
+        legend: list[str | Span] = [Span("kept", "dim")]
+        for position, other in enumerate(kept):
+            style, letter = plots.kept_look(position)
+            legend += [Span(f"  {letter} ", f"bold {style}"), Span(_difference(other, run), style)]
+        lines = [*lines, legend] if height > 18 else [lines[0], legend]
+    return Picture([*lines, ""] if height > 26 else lines)
+
+
+def _subject(moment: Moment, climb: Climb, width: int) -> Text:
+    ground = moment.run.ground
+    if isinstance(ground, Graph):
+        mistake = f"   slope mistaken for {ground.slope}, not {ground.f.derivative}" * ground.is_mistaken
+        return [Span(f"f(x) = {ground.f}", pick="key:f"), Span(mistake, "warn", pick="key:f")]
+    table = ground.table
+    glyphs = {name: Span(class_glyph(at), f"bold {class_style(at)}") for at, name in enumerate(table.classes)}
+    rest = [glyphs[name] for name in ground.classes if name != ground.positive]
+    meaning = f": y = 1 ({shorten(table.target, 16)} is {shorten(ground.positive, 16)})   "
+    left = line([glyphs[ground.positive], meaning, *rest[:9], ": y = 0"])
+    drawn = len(plots.shown_columns(ground, climb.columns))
+    if moment.run.separable and not moment.status:
+        remark = Span("separable: there is no top", "warn")
+    elif climb.view != "weights" and 0 < drawn < len(ground.names) - 1:
+        remark = Span("other columns at their means", "dim", pick="key:c")
+    else:
+        return left
+    return spread(left, remark, width) if width_of([*left, remark]) + 2 <= width else left
+
+
+def _difference(other: Run, run: Run) -> str:
+    """A kept run, named by what sets it apart from the one on show."""
+    names = (words.method_name, words.rate_name, words.start_name, words.scale_name)
+    different = [name(other) for name in names if name(other) != name(run)]
+    return ", ".join(different[:2]) or f"{words.method_name(other)}, {words.rate_name(other)}"

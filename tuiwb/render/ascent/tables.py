@@ -1,0 +1,148 @@
+"""The arithmetic of one step of ascent, written out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tuiwb.core.ascent.ground import Graph, LogLikelihood
+from tuiwb.core.errors import shorten
+from tuiwb.core.hill import sigmoid
+from tuiwb.core.table import Floats
+from tuiwb.render.ascent.plots import weight_look
+from tuiwb.render.ascent.sentences import scale_name, short
+from tuiwb.render.document import Document, Grid, Paragraph, Span, Text, class_glyph, class_style
+from tuiwb.render.media.terminal import cut, line, width_of
+from tuiwb.render.numbers import exact, figure, from_log
+from tuiwb.scene.ascent import TRACED, Moment
+
+_CELL = 9  # columns keep their width from frame to frame
+
+
+def _cell(value: float, digits: int = 5, style: str = "", sign: str = "") -> Text:
+    text = short(value, digits)
+    return [sign + " " * (_CELL - len(text)), figure(text, style)]
+
+
+def _names(moment: Moment, listed: range, width: int, lettered: bool) -> list[Text]:
+    names: list[Text] = []
+    for place in listed:
+        style, letter = weight_look(place) if place < TRACED else ("", " ")
+        name = moment.run.ground.names[moment.run.order[place]]
+        names.append(cut(line([Span(f"{letter} ", f"bold {style}"), name] if lettered else name), width))
+    return names
+
+
+def _which(listed: range, count: int) -> str:
+    return "" if len(listed) == count else f"{listed.start + 1}-{listed.stop} of {count:,}"
+
+
+def update(moment: Moment, listed: range, width: int, lettered: bool = False) -> Grid:
+    """weight + rate x gradient = new weight, for the weights at some places of the run's order."""
+    run, step = moment.run, moment.step
+    on_graph, at = isinstance(run.ground, Graph), run.order[listed.start : listed.stop]
+    weight, gradient = ("x", "slope") if on_graph else ("weight", "gradient")
+    digits = 10 if on_graph else 5
+    rate = exact(step.rate) if run.settings.rate else short(step.rate).rjust(7)
+    move = "move" if run.settings.method == "newton" else gradient
+    header = [_which(listed, len(run.order)), weight, "+ rate", f"× {move}", f"= new {weight}"]
+    columns: list[list[Text]] = [
+        [_cell(each, digits) for each in step.weights[at]],
+        [f"+ {rate}"] * len(at),
+        [_cell(each, 4, sign="× ") for each in step.direction[at]],
+        [_cell(each, digits, "bold", "= ") for each in step.following[at]],
+    ]
+    if scale_name(run) == "standardised" and width >= 76:
+        header.append("(unscaled)")
+        columns.append([_cell(each, style="dim") for each in run.ground.in_own_units(step.following)[at]])
+    names = _names(moment, listed, width - 11 * len(columns) - 7, lettered)
+    return Grid(header, list(zip([""] if on_graph else names, *columns, strict=True)))
+
+
+def result(moment: Moment, listed: range, width: int, lettered: bool = False, digits: int = 6) -> Grid:
+    """Where the run stands, in the data's own units, beside where the top is."""
+    run, weights = moment.run, moment.step.weights
+    on_graph, at = isinstance(run.ground, Graph), run.order[listed.start : listed.stop]
+    digits = 10 if on_graph else digits
+    with np.errstate(all="ignore"):
+        gradient = run.ground.survey(weights).gradient
+    own = "reached" if on_graph else "weight, unscaled" if scale_name(run) == "standardised" else "weight"
+    columns = {own: [_cell(each, digits, "bold") for each in run.ground.in_own_units(weights)[at]]}
+    if run.ground.top is not None:
+        columns["at the top"] = [_cell(each, digits) for each in run.ground.top[at]]
+    if scale_name(run) == "standardised" and width >= 76:
+        columns["standardised"] = [_cell(each) for each in weights[at]]
+    columns["slope" if on_graph else "gradient"] = [_cell(each, 4) for each in gradient[at]]
+    names = _names(moment, listed, width - 14 * len(columns), lettered)
+    return Grid([_which(listed, len(run.order)), *columns], list(zip(names, *columns.values(), strict=True)))
+
+
+def slope(moment: Moment, graph: Graph) -> Paragraph:
+    """The derivative with x put in."""
+    x = short(moment.step.weights[0], 10)
+    put_in = graph.slope.written(f"({x})" if x.startswith("-") else x, "×")
+    parts = dict.fromkeys([str(graph.slope), put_in, short(graph.slope(moment.step.weights)[0])])
+    return Paragraph("slope = " + " = ".join(parts if len(put_in) < 44 else list(parts)[::2]))
+
+
+def rows(moment: Moment, ground: LogLikelihood, listed: range, cursor: int, width: int) -> Grid:
+    """Each row's score, p and likelihood, and its part of the gradient; then the totals over all the rows."""
+    weights, hill = moment.step.weights, ground.hill.take(slice(listed.start, listed.stop))
+    at = moment.run.order[: width // 10]
+    named = ["× 1", *(f"× {shorten(ground.names[place], 16)}" for place in at[1:])]
+    scores, (logs, (errors,)) = hill.design.scores(weights[None])[0], hill.rows(weights)
+    parts = hill.design.dense()[:, at] * hill.counted(errors)[:, None]
+    header = ["row", "y", "score", "p", "likelihood", "y - p", *named]
+    lines: list[list[Text]] = []
+    for place, row in enumerate(listed):
+        label, mark = int(ground.table.y[row]), "cursor" if row == cursor else ""
+        copies = "" if hill.copies is None else f"×{hill.copies[place]:.3g}"
+        cells = [
+            Span(f"{'>' if mark else ' '} {ground.row_numbers[row]}{copies}"),
+            Span(f"{class_glyph(label)} {hill.labels[place]}", class_style(label)),
+            Span(_fixed(scores[place], 3)),
+            Span(f"{sigmoid(scores)[place]:.4f}"),
+            Span(f"{np.exp(logs[place]):.4f}" if logs[place] > -7 else from_log(logs[place], 2)),
+            *(Span(_fixed(value, 4)) for value in (errors[place], *parts[place])),
+        ]
+        lines.append([Span(cell.text, f"{cell.style} {mark}".strip(), pick=str(row + 1)) for cell in cells])
+    height, gradient = replace(ground.hill, penalty=0 * ground.hill.penalty).survey(weights)
+    total: list[Text] = ["all", "", "", "product", Span(from_log(height, 3), "bold"), "sum"]
+    lines.append([*total, *(Span(_fixed(value, 4), "bold") for value in gradient[at])])
+    widths = [max(width_of(line(cell)) for cell in column) + 2 for column in zip(header, *lines, strict=True)]
+    fit = np.count_nonzero(np.cumsum(widths) <= width + 2)
+    return Grid(header[:fit], [each[:fit] for each in lines])
+
+
+def _fixed(value: float, decimals: int) -> str:
+    return (f"{value:z.{decimals}f}" if abs(value) < 100 else short(value)).rjust(decimals + 3)
+
+
+def row_working(moment: Moment, ground: LogLikelihood, row: int, width: int) -> Document:
+    """One row's line of the table, with the values put in."""
+    weights, hill = moment.step.weights, ground.hill.take(slice(row, row + 1))
+    x, score = hill.design.dense()[0], hill.design.scores(weights[None])[0]
+    p, y = float(sigmoid(score)[0]), int(hill.labels[0])
+    start, end = f"Row {ground.row_numbers[row]}: score = ", f" = {short(score[0])}"
+    own = "p, as y = 1" if y else "1 - p, as y = 0"
+    return [
+        Paragraph([start, _sum(weights, x, width - len(start + end)), Span(end, "bold")]),
+        Paragraph(
+            [
+                f"p = 1/(1 + e^{short(-score[0])}) = ",
+                Span(short(p), "bold"),
+                f". Its likelihood is {own}.",
+            ]
+        ),
+    ]
+
+
+def _sum(weights: Floats, x: Floats, room: int) -> str:
+    """The intercept and as many products as fit."""
+    text = short(weights[0])
+    for at in np.flatnonzero(x[1:]) + 1:
+        value = f"{x[at]:.4g}" if x[at] > 0 else f"({x[at]:.4g})"
+        term = f" {'-' if weights[at] < 0 else '+'} {short(abs(weights[at]))}×{value}"
+        if len(text + term) + 6 > room:
+            return f"{text} + ..."
+        text += term
+    return text

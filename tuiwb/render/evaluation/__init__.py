@@ -1,0 +1,1 @@
+"""Tests of a model, and its predictions, as documents."""

@@ -1,0 +1,1 @@
+"""The pictures that lessons need and no pane has."""

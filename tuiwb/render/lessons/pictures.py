@@ -1,0 +1,107 @@
+"""The pictures that lessons need and no pane has."""
+
+import math
+
+import numpy as np
+
+from tuiwb.core.bayes import Bayes
+from tuiwb.core.errors import InputError
+from tuiwb.core.explanation import Counted, Density
+from tuiwb.core.frequencies import Frequencies
+from tuiwb.core.hill import sigmoid
+from tuiwb.render.document import GAP, Document, Grid, Paragraph, Span, Text, class_label
+from tuiwb.render.lessons.people import people
+from tuiwb.render.media.terminal import layout
+from tuiwb.render.numbers import exact, number
+from tuiwb.render.plot import Curve, Mark, Points, Rule, plot
+from tuiwb.render.working.details import details
+from tuiwb.render.working.formulas import fraction
+from tuiwb.render.working.ledger import Ledger
+from tuiwb.render.working.stepper import step_heading
+from tuiwb.render.working.steps import Working
+from tuiwb.scene.place import FARTHEST_SCORE, Place
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+
+_LEDGER_FRAME = 4
+_TALLEST_PLOT = 24
+
+
+def picture(place: Place, scene: Scene, results: Results, width: int, height: int, ascii: bool) -> Document:
+    """Any picture but a page, whose text is the lesson's own."""
+    match place.picture:
+        case "working":
+            working = Working(results.explanation(scene), scene.logs, results.dataset(scene).table, ascii)
+            return _close_up(working, working.position(scene.step), width, height)
+        case "shares":
+            return _shares(scene, results, height)
+        case "sigmoid":
+            return _sigmoid(place.score, width, height, ascii)
+    return people(place, width, height)
+
+
+def _close_up(working: Working, position: int, width: int, height: int) -> Document:
+    """The Bayes pane's arithmetic without its sentence, for which the lesson stands in."""
+    step, classes = working.steps[position], len(working.explanation.classes)
+    heading = Paragraph(step_heading(working, position))
+    if step.kind == "term" and isinstance(working.term(step).operands, Density):
+        tall = min(max(height - classes - 2, 5), _TALLEST_PLOT)
+        return [heading, *details(working, step, width, tall)]
+    arithmetic = [] if step.kind == "term" else [GAP, *details(working, step, width)]
+    spare = height - 1 - _LEDGER_FRAME - len(layout(arithmetic, width))
+    ledger = Ledger(working, position, width, min(len(working.steps) - 4, max(spare, 3)))
+    return [heading, *ledger.document(), *arithmetic]
+
+
+def word_frequencies(scene: Scene, results: Results) -> Frequencies:
+    model = results.model(scene)
+    if not isinstance(model, Bayes) or not model.texts:
+        raise InputError("This needs naive Bayes, and data with a column of text.")
+    return model.texts[0].frequencies
+
+
+def share_totals(frequencies: Frequencies) -> list[float]:
+    """For each class, the likelihoods of all the known words added up."""
+    return [math.fsum(np.exp(logs[frequencies.known])) for logs in frequencies.log]
+
+
+def _shares(scene: Scene, results: Results, height: int) -> Document:
+    frequencies, classes = word_frequencies(scene, results), results.model(scene).classes
+    known = np.flatnonzero(frequencies.known)
+    commonest = known[np.argsort(-frequencies.tally.counts[:, known].sum(axis=0), kind="stable")]
+    listed, rest = np.split(commonest, [max(height - 4, 1)])
+    every = range(len(classes))
+
+    def row(at: int) -> list[Text]:
+        counts = frequencies.operands(at)
+        assert isinstance(counts, Counted)
+        shares = (f"{fraction(counts, of).text} = {math.exp(frequencies.log[of, at]):.4f}" for of in every)
+        return [frequencies.tally.values[at], *shares]
+
+    rows = [row(at) for at in listed.tolist()]
+    if len(rest):
+        others = np.exp(frequencies.log[:, rest]).sum(axis=1)
+        rows.append([Span(f"{len(rest):,} more words", "dim"), *(f"{each:.4f}" for each in others)])
+    totals = (Span(f"{total:.4f}", "bold accent") for total in share_totals(frequencies))
+    rows += [[], [Span(f"all {len(known):,} words", "bold"), *totals]]
+    return [Grid(["word", *(class_label(classes, of) for of in every)], rows)]
+
+
+def _sigmoid(score: float, width: int, height: int, ascii: bool) -> Document:
+    scores = np.linspace(-FARTHEST_SCORE, FARTHEST_SCORE, 161)
+    chance = float(sigmoid(np.array([score]))[0])
+    marks: list[Mark] = [
+        Rule(x=score),
+        Curve(scores, sigmoid(scores)),
+        Points([score], [chance], "bold class1", "O"),
+    ]
+    worked: Text = [
+        Span(f"score {exact(score)}", "bold class1"),
+        f"    probability = 1 / (1 + e^{exact(-score)}) = ",
+        Span(number(chance), "bold accent"),
+    ]
+    tall = min(height - 1, _TALLEST_PLOT)
+    return [
+        Paragraph(worked),
+        plot(marks, min(width, 110), tall, x_label="score", y_limits=(0, 1), ascii=ascii),
+    ]

@@ -1,0 +1,101 @@
+"""Text for LaTeX: every character is printed, and none is obeyed."""
+
+import re
+import unicodedata
+
+from tuiwb.render.document import Span, Text
+from tuiwb.render.media.terminal import TO_ASCII, line
+
+COLOURS = {
+    "dim": "606060",
+    "good": "1A7F37",
+    "bad": "C0392B",
+    "warn": "9A6700",
+    "accent": "0B6E8A",
+    "key": "0B6E8A",
+} | {
+    f"class{position}": colour
+    for position, colour in enumerate(
+        ("1F5FBF", "C0392B", "1A7F37", "8E44AD", "9A6700", "0B7A8A", "D35400", "34497E", "5B7F1A", "B83280")
+    )
+}
+
+_NAMED = {"\\": "backslash", "^": "asciicircum", "~": "asciitilde", "<": "less", ">": "greater", "|": "bar"}
+_NAMED |= {
+    '"': "quotedbl",
+    "'": "quotesingle",
+    "`": "asciigrave",
+    "…": "ellipsis",
+    "—": "emdash",
+    "–": "endash",
+}
+_MATHS = {
+    "×": r"\times",
+    "÷": r"\div",
+    "±": r"\pm",
+    "≈": r"\approx",
+    "−": "-",
+    "·": r"\cdot",
+    "•": r"\bullet",
+}
+_MATHS |= {"←": r"\leftarrow", "→": r"\rightarrow", "↑": r"\uparrow", "↓": r"\downarrow", "●": r"\bullet"}
+_MATHS |= {"≤": r"\le", "≥": r"\ge", "∞": r"\infty", "π": r"\pi", "σ": r"\sigma", "μ": r"\mu", "Σ": r"\Sigma"}
+# --ascii changes the drawing characters after the escaping, so none of them is left as it is.
+_ESCAPES = {code: rf"\glyph{{{code:04X}}}" for code in TO_ASCII} | str.maketrans(
+    {sign: f"\\{sign}" for sign in "{}$&#_%"}
+    | {sign: rf"\text{name}{{}}" for sign, name in _NAMED.items()}
+    | {sign: rf"\ensuremath{{{maths}}}" for sign, maths in _MATHS.items()}
+    | {
+        "[": "{[}",  # these two could be taken for options of the row before
+        "*": "{*}",
+        "█": r"\rule{.5em}{1.4ex}",
+        "░": r"\textcolor{black!15}{\rule{.5em}{1.4ex}}",
+        "\u00a0": "~",
+    }
+)
+_LIGATURE = re.compile(r"([-,])(?=\1)")
+_LONG_WORD = re.compile(r"[^ ]{24,}")
+_BREAK = "\x00"  # cannot be in printable text
+
+
+def escape(text: str) -> str:
+    r"""
+    >>> print(escape(r"\input{x} 50%"))
+    \textbackslash{}input\{x\} 50\%
+    """
+    # A code that is no character would stop TeX as it reads the file.
+    text = (
+        "".join("?" if unicodedata.category(each) == "Cn" else each for each in text)
+        if not text.isascii()
+        else text
+    )
+    return _LIGATURE.sub(r"\1{}", unicodedata.normalize("NFC", text).translate(_ESCAPES))
+
+
+def _breakable(text: str) -> str:
+    """Escaped text that can be wrapped, on the page and in the file, even inside a very long word."""
+    marked = _LONG_WORD.sub(lambda word: _BREAK.join(re.findall(".{1,4}", word[0])), text)
+    return re.sub(r"(.{100,}?) (?=\S)", "\\1\n", escape(marked).replace(_BREAK, "\\allowbreak%\n"))
+
+
+def colour_of(span: Span) -> str:
+    return next((name for name in reversed(span.style.split()) if name in COLOURS), "")
+
+
+def inline(text: Text) -> str:
+    return "".join(map(_span, line(text))).strip()
+
+
+def _span(span: Span) -> str:
+    bold = "bold" in span.style.split()
+    if span.latex:
+        style = r"\displaystyle " if r"\frac" in span.latex else ""
+        written = f"${style}{span.latex}$"
+        written = rf"\fit{{{written}}}" if style or len(span.text) > 16 else written
+        written = rf"{{\boldmath{written}}}" if bold else written
+    elif not (written := _breakable(span.text)).strip():
+        return written[:1]
+    elif bold:
+        written = rf"\textbf{{{written}}}"
+    space = " " * span.text.startswith(" ")  # \textcolor swallows it
+    return rf"{space}\textcolor{{{colour}}}{{{written}}}" if (colour := colour_of(span)) else written

@@ -1,0 +1,1 @@
+"""How a model reached one answer, as documents."""

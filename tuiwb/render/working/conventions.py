@@ -1,0 +1,146 @@
+"""One query under every convention, and the setting behind each difference."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from tuiwb.core.errors import shorten
+from tuiwb.core.explanation import Explanation
+from tuiwb.core.progress import report
+from tuiwb.core.settings import CONVENTIONS, Convention, Settings
+from tuiwb.core.table import Floats
+from tuiwb.render.document import GAP, Block, Document, Grid, Heading, Paragraph, Span, Text, class_label
+from tuiwb.render.numbers import exact, figure, number
+from tuiwb.render.working.variants import convention_settings, explained_under
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+
+FOLLOWED_BY: dict[Convention, str] = {
+    "default": "tuiwb",
+    "textbook": "Mitchell, Witten, Zhou",
+    "laplace": "Li Hang, Weka",
+    "harrington": "Machine Learning in Action",
+    "sklearn": "scikit-learn",
+}
+_UNSET = {"word_slots": "vocabulary", "variance_padding": "none"}
+_CALLED = {"word_slots": "added below the line", "word_rule": "word splitting"}
+_WIDTH_A_CLASS = 13
+
+
+class Change(NamedTuple):
+    """One setting changed, on top of those before it."""
+
+    setting: str
+    before: Explanation
+    after: Explanation
+
+    @property
+    def shift(self) -> Floats:
+        return np.asarray(self.after.beliefs[-1] - self.before.beliefs[-1])
+
+
+class Outcome(NamedTuple):
+    convention: Convention
+    explanation: Explanation
+    changes: list[Change]  # those that move the answer, on the way from the scene's own settings
+
+
+def outcomes(scene: Scene, results: Results) -> Iterator[Outcome]:
+    for done, name in enumerate(CONVENTIONS):
+        report("Trying each convention", done / len(CONVENTIONS))
+        goal, reached, changes = convention_settings(scene, name), results.explanation(scene), []
+        for setting in Settings.__struct_fields__:
+            if setting != "convention" and (value := getattr(goal, setting)) != getattr(
+                scene.settings, setting
+            ):
+                following = explained_under(scene, results, replace(reached.settings, **{setting: value}))
+                if not np.allclose(reached.beliefs[-1], following.beliefs[-1], rtol=1e-12, atol=0):
+                    changes.append(Change(setting, reached, following))
+                reached = following
+        yield Outcome(name, reached, changes)
+
+
+def conventions(scene: Scene, results: Results, width: int = 100) -> Document:
+    own, every = results.explanation(scene), list(outcomes(scene, results))
+    ranked = np.argsort(-own.log_joint, kind="stable").tolist()
+    shown = sorted(ranked[: max((width - 52) // _WIDTH_A_CLASS, 1)])
+
+    def row(outcome: Outcome) -> list[Text]:
+        name, other = outcome.convention, outcome.explanation
+        prediction = Span(
+            shorten(other.prediction or "none", 14), "" if other.prediction == own.prediction else "bold warn"
+        )
+        in_use = convention_settings(scene, name) == scene.settings
+        label = Span(name + " (in use)" * in_use, "bold" * in_use)
+        return [label, *(_share(other, of) for of in shown), prediction, Span(FOLLOWED_BY[name], "dim")]
+
+    header = ["convention", *(_label(own, of) for of in shown), "predicts", "as in"]
+    table = Grid(header, list(map(row, every)), f"l{'r' * len(shown)}lw")
+    # A probability that reads 1.000 hides every change, which its nearest rival still shows.
+    followed = ranked[1] if own.beliefs[-1, ranked[0]] > 0.999 else ranked[0]
+    return [table, GAP, *_differences(own, every, followed)]
+
+
+def _label(explanation: Explanation, of: int) -> Span:
+    return class_label([shorten(name, 14) for name in explanation.classes], of)
+
+
+def _share(explanation: Explanation, of: int) -> Span:
+    return Span("none") if explanation.posterior is None else figure(number(explanation.posterior[of]))
+
+
+def _differences(own: Explanation, every: Sequence[Outcome], of: int) -> Document:
+    rows: list[list[Text]] = []
+    for outcome in every:
+        for at, change in enumerate(outcome.changes):
+            answered = change.before.winners and change.after.winners
+            moved: list[Text] = [_share(change.before, of), "→", _share(change.after, of)]
+            by = _signed(float(change.shift[of])) if answered else ""
+            rows.append(["" if at else outcome.convention, _described(change), *moved, by])
+    if not rows:
+        return [Paragraph("They all agree here: no setting in which they differ has a part in this query.")]
+    about = f'How the probability of "{shorten(own.classes[of], 30)}" moves, one setting at a time:'
+    blocks: list[Block] = [Heading("What makes each difference"), Paragraph(about), Grid([], rows, "lwr")]
+    if same := [outcome.convention for outcome in every if not outcome.changes]:
+        blocks.append(Paragraph(Span(f"The same answer as the settings in use: {', '.join(same)}.", "dim")))
+    return blocks
+
+
+def _signed(shift: float) -> Span:
+    return figure(f"{shift:+.4f}" if abs(shift) >= 5e-5 else "+" * (shift > 0) + number(shift, 2), "bold")
+
+
+def _described(change: Change) -> str:
+    def value(explanation: Explanation) -> str:
+        held = getattr(explanation.settings, change.setting)
+        return _UNSET[change.setting] if held is None else held if isinstance(held, str) else exact(held)
+
+    name = _CALLED.get(change.setting, change.setting.replace("_", " "))
+    return f"{name}: {value(change.before)} → {value(change.after)}"
+
+
+def conventions_json(scene: Scene, results: Results) -> dict[str, object]:
+    classes = results.explanation(scene).classes
+
+    def by_class(values: Floats | None) -> dict[str, float] | None:
+        return None if values is None else dict(zip(classes, values.tolist(), strict=True))
+
+    def changed(change: Change) -> dict[str, object]:
+        return {
+            "setting": change.setting,
+            "from": getattr(change.before.settings, change.setting),
+            "to": getattr(change.after.settings, change.setting),
+            "shift": by_class(change.shift if change.before.winners and change.after.winners else None),
+        }
+
+    return {
+        outcome.convention: {
+            "settings": convention_settings(scene, outcome.convention),
+            "prediction": outcome.explanation.prediction,
+            "posterior": by_class(outcome.explanation.posterior),
+            "changes": list(map(changed, outcome.changes)),
+        }
+        for outcome in outcomes(scene, results)
+    }

@@ -1,0 +1,193 @@
+"""A message as the model sees it: its verdict, its words in colour, each word's pull, and its vector."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tuiwb.core.errors import counted
+from tuiwb.core.explanation import (
+    NO_ANSWER,
+    NO_VALUE,
+    UNKNOWN_WORD,
+    Counted,
+    Explanation,
+    Given,
+    Skipped,
+    Term,
+    Weighted,
+)
+from tuiwb.core.table import Floats
+from tuiwb.core.words import stretches
+from tuiwb.render.document import (
+    GAP,
+    Block,
+    Document,
+    Grid,
+    Heading,
+    Paragraph,
+    Picture,
+    Span,
+    Text,
+    class_glyph,
+    class_label,
+    class_style,
+    key,
+)
+from tuiwb.render.media.terminal import cut, line, width_of, wrap
+from tuiwb.render.numbers import bar, exact, signed
+from tuiwb.render.working.formulas import belief, label
+from tuiwb.scene.vocabulary import Vocabulary
+
+_MOST_WORDS = 200
+_SMALL_VOCABULARY = 80
+_FULL_PULL = 6.0  # the log odds that fill a bar
+
+
+def _likeliest(explanation: Explanation, most: int) -> list[int]:
+    return sorted(np.argsort(-explanation.log_joint, kind="stable")[:most].tolist())
+
+
+def verdict(explanation: Explanation, width: int) -> Document:
+    """Each class's probability."""
+    if explanation.posterior is None:
+        return [Paragraph(Span(NO_ANSWER, "warn"))]
+    rows: list[list[Text]] = [
+        [
+            cut(line(class_label(explanation.classes, of)), width // 4),
+            Span(f"{belief(explanation, -1, of):>7}", "bold"),
+            bar(explanation.posterior[of], min(width // 2 - 4, 50), class_style(of)),
+            Span("← prediction" if of == explanation.winners[0] else "", "good"),
+        ]
+        for of in _likeliest(explanation, 4)
+    ]
+    return [Grid([], rows, "lrl")]
+
+
+def _lead(log: Floats) -> tuple[int, float]:
+    """The class that a term favours, and by how much over the next."""
+    best, second = np.argsort(-log, kind="stable")[:2].tolist()
+    return best, 0.0 if log[best] == log[second] else float(log[best] - log[second])
+
+
+def coloured(explanation: Explanation, message: str, width: int, height: int) -> Document:
+    """The end of a message, each word in the colour of the class that it favours."""
+    known = {
+        term.value: term.log
+        for term in explanation.terms
+        if term.kind == "text" and not isinstance(term.operands, Skipped)
+    }
+    spans = []
+    for text, words in stretches(message[-width * height :], explanation.settings.word_rule):
+        if logs := [known[word] for word in words if word in known]:
+            of, lead = _lead(np.sum(logs, axis=0))
+            spans.append(Span(text, f"{class_style(of)}{' bold' * (lead > 2)}" if lead > 0.05 else ""))
+        else:
+            spans.append(Span(text, "dim underline" if words else "dim"))
+    return [Picture(wrap(line(spans), width)[-height:])]
+
+
+def pulls(explanation: Explanation, width: int, height: int) -> Document:
+    """How often each class used each word, and how hard it pulls. A long list is sorted by pull."""
+    base, *terms = (each for each in explanation.terms if not _is_missing(each))
+    if crowded := len(terms) + 2 > height:
+        terms.sort(key=lambda term: -_lead(term.log)[1])
+    classes, bayes = explanation.classes, explanation.settings.model == "bayes"
+    counts = _likeliest(explanation, 3 if width < 110 else 6) if bayes else []
+    names = [cut(line(f"in {classes[of]}"), 12) for of in counts]
+    half = min((width - 31 - sum(max(width_of(name), 6) + 2 for name in names)) // 2, 30)
+
+    def row(term: Term) -> list[Text]:
+        name = cut(line(Span(f"({label(term)})", "dim") if term.kind == "base" else label(term)), 18)
+        if isinstance(term.operands, Skipped):
+            why = "unknown word: skipped" if term.operands.reason == UNKNOWN_WORD else "skipped"
+            return [name, *[""] * len(counts), Span(why, "warn")]
+        seen = term.operands.count if isinstance(term.operands, Counted | Given) else None
+        return [name, *("" if seen is None else f"{seen[of]:,.7g}" for of in counts), *_pull(term.log, half)]
+
+    header = ["strongest first" if crowded else "word", *names, _axis(classes, half), "log odds"]
+    rows = [row(term) for term in (base, *terms[:_MOST_WORDS])]
+    more = [Paragraph(Span(f"and {len(terms) - _MOST_WORDS:,} weaker words", "dim"))]
+    return [Grid(header, rows, f"l{'r' * len(counts)}lr"), *(more if len(terms) > _MOST_WORDS else [])]
+
+
+def _is_missing(term: Term) -> bool:
+    return term.value is None and isinstance(term.operands, Skipped) and term.operands.reason == NO_VALUE
+
+
+def _axis(classes: Sequence[str], half: int) -> Text:
+    if len(classes) > 2:
+        return cut(line("pull"), 2 * half + 1)
+    left, right = (cut(line(Span(classes[of], class_style(of))), half - 3) for of in (0, 1))
+    return [Span(" " * (half - 3 - width_of(left))), *left, Span(" ← │ → ", "dim"), *right]
+
+
+def _pull(log: Floats, half: int) -> list[Text]:
+    """A bar of the favoured class's glyph, and the log odds. Two classes pull to the left and the right."""
+    of, lead = _lead(log)
+    room = half if len(log) == 2 else 2 * half
+    drawn = class_glyph(of) * math.ceil(min(lead / _FULL_PULL, 1) * room - 0.1)
+    leftwards = len(log) == 2 and of == 0
+    left, right = (drawn, "") if leftwards else ("", drawn)
+    sides = [Span(left.rjust(2 * half - room), class_style(of)), Span("│", "dim")]
+    return [[*sides, Span(right.ljust(room), class_style(of))], signed(-lead if leftwards else lead)]
+
+
+def vector(explanation: Explanation, vocabulary: Vocabulary, column: str) -> Document:
+    """The message as a list of numbers, one for each word of the vocabulary."""
+    values: dict[int, float] = {}
+    for term in explanation.terms:
+        if (
+            term.column == column
+            and isinstance(term.value, str)
+            and isinstance(term.operands, Counted | Weighted)
+        ):
+            how_many = term.operands.times if isinstance(term.operands, Counted) else term.operands.x
+            values[vocabulary.places[term.value]] = how_many
+    size, settings = len(vocabulary.words), explanation.settings
+    counting = settings.words == "counts" or settings.model == "logistic"
+    holds = "how often the message has it" if counting else "1 if the message has it, and 0 if not"
+    about = (
+        f"The model sees a vector of {counted(size, 'number')}, one for each word that it knows: {holds}. "
+        "Word order and unknown words are lost."
+    )
+    if size > _SMALL_VOCABULARY:
+        rows = [
+            [f"{at + 1:,}", vocabulary.words[at], exact(values[at])] for at in sorted(values)[:_MOST_WORDS]
+        ]
+        rest = f" All are 0 but {len(values):,}:" if values else " All are 0."
+        return [Paragraph(about + rest), GAP, Grid(["place", "word", "value"], rows, "rlr")]
+    styles = ["bold accent" if at in values else "dim" for at in range(size)]
+    numbers = [exact(values.get(at, 0)) for at in range(size)]
+    plain = [Span(f"{number}{' ' * (at < size - 1)}", styles[at]) for at, number in enumerate(numbers)]
+    named = [Span(f"{word}={numbers[at]}  ", styles[at]) for at, word in enumerate(vocabulary.words)]
+    return [Paragraph(about), GAP, Paragraph(["[", *plain, "]"]), GAP, Paragraph(named)]
+
+
+def welcome(
+    classes: Sequence[str], samples: Sequence[str], vocabulary: Vocabulary, width: int, height: int
+) -> Document:
+    """For an empty box: messages to try, and each class's most telling words."""
+    prompt = [
+        Span("Type a message, or press ", "bold"),
+        key("↓", "down"),
+        Span(" to try one of these:", "bold"),
+    ]
+    blocks: list[Block] = [Paragraph(prompt)]
+    blocks += [Picture([Span(f"  {text}", "accent", pick=str(at)) for at, text in enumerate(samples)]), GAP]
+    blocks += [Heading(["The most telling words", Span(", with their log odds over the next class", "dim")])]
+    most = max(height - len(samples) - 4, 3)
+    shown = range(min(len(classes), 24))
+    columns = [[_telling(of, *each) for each in vocabulary.telling(of, most)] for of in shown]
+    per_row = max(width // 24, 1)
+    for first in range(0, len(shown), per_row):
+        some = columns[first : first + per_row]
+        header = [class_label(classes, of) for of in shown[first : first + per_row]]
+        rows = [[each[at] if at < len(each) else "" for each in some] for at in range(max(map(len, some)))]
+        blocks += [*([GAP] if first else []), Grid(header, rows, "l")]
+    return blocks
+
+
+def _telling(of: int, word: str, lead: float) -> Text:
+    shown = cut(line(Span(word, class_style(of))), 14)
+    return [*shown, Span(" " * (15 - width_of(shown))), Span(f"{signed(lead):<7}", "dim")]

@@ -1,0 +1,54 @@
+"""One step of the working as a screenful: the ledger so far, a sentence, and the arithmetic."""
+
+from tuiwb.core.explanation import Counted, Density, Weighted
+from tuiwb.render.document import GAP, Block, Document, Paragraph, Span, key
+from tuiwb.render.media.terminal import layout
+from tuiwb.render.working.details import carried, details
+from tuiwb.render.working.ledger import Ledger
+from tuiwb.render.working.sentences import sentence
+from tuiwb.render.working.steps import Working
+
+_LEDGER_FRAME = 4  # its header, its rule and its two results
+_LEAST_PLOT, _MOST_PLOT = 6, 14
+_CRAMPED = 15  # lines
+
+
+def step_heading(working: Working, position: int) -> Span:
+    return Span(
+        f"Step {position + 1} of {len(working.steps)}: {working.title(working.steps[position])}. ",
+        "bold accent",
+    )
+
+
+def step_screen(
+    working: Working, position: int, width: int, height: int, question: Document = (), mark: Document = ()
+) -> Document:
+    """In practice, `question` stands in for a hidden step's account, and `mark` answers a try at it."""
+    step = working.steps[position]
+    prompt: list[str | Span] = [" Press ", key("→", "right"), " to begin, or ", key("d"), " for other data."]
+    told = Paragraph([step_heading(working, position), sentence(working, step), *prompt * (position == 0)])
+    words = question[:1] or [told]
+    words = [*mark, *words] if working.hides(position) else [*words, *mark]
+    ledger = Ledger(working, position, width, _ledger_rows(working, width, height, len(layout(words, width))))
+    blocks: list[Block] = [*ledger.document(), *[GAP] * (height > _CRAMPED), *words]
+    spare = height - len(layout(blocks, width)) - len(working.explanation.classes)
+    operands = working.term(step).operands if step.kind == "term" else None
+    gap = [GAP] * (spare > (_LEAST_PLOT if isinstance(operands, Density) else 1))
+    if question:
+        return [*blocks, *gap, *question[1:]]
+    if ledger.has_formulas and isinstance(operands, Counted | Weighted):
+        return [*blocks, *gap, *carried(working, step)] if spare > 0 else blocks
+    plot_height = min(max(spare - len(gap), _LEAST_PLOT - 1), _MOST_PLOT)
+    return [*blocks, *gap, *details(working, step, width, plot_height)]
+
+
+def _ledger_rows(working: Working, width: int, height: int, sentence_lines: int) -> int:
+    """The same at every step, so that nothing jumps, unless the sentence would then be out of sight."""
+    explanation = working.explanation
+    has_curves = any(isinstance(term.operands, Density) for term in explanation.terms)
+    plot = max(_LEAST_PLOT, height // 4) if has_curves else 2
+    fullest = 1 + (3 if width < 120 else 2) + len(explanation.classes) + plot
+    least = 3 if height > _CRAMPED else 2 if has_curves else 5
+    rows = min(len(working.steps) - 4, max(height - _LEDGER_FRAME - fullest, least))
+    around = (height > _CRAMPED) + (len(explanation.classes) > 2)  # a gap, and a line on classes out of sight
+    return max(min(rows, height - _LEDGER_FRAME - around - sentence_lines), 1)

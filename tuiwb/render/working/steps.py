@@ -1,0 +1,110 @@
+"""An explanation as the steps that a person would take."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tuiwb.core.explanation import NO_VALUE, Absent, Explanation, Given, Skipped, Term
+from tuiwb.core.table import Table
+from tuiwb.render.working import formulas
+
+_MANY_MISSING = 3
+
+
+class Step(NamedTuple):
+    kind: Literal["group", "term", "total", "posterior", "decision"]
+    term: int  # the position of this step's term, or else of the last that has been used
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """An explanation, and how it is to be shown."""
+
+    explanation: Explanation
+    logs: bool = False
+    table: Table | None = None  # the data, if steps are to name the rows behind their counts
+    ascii: bool = False
+    seen: int | None = None  # in practice, the position of the last step whose result may be shown
+
+    @property
+    def logistic(self) -> bool:
+        return self.explanation.settings.model == "logistic"
+
+    @property
+    def adds(self) -> bool:
+        """Whether terms are shown as a sum, and not as a product."""
+        return self.logs or self.logistic
+
+    @cached_property
+    def missing(self) -> frozenset[int]:
+        """The terms of missing values, if there are so many that they are better taken as one step."""
+        terms = enumerate(self.explanation.terms)
+        found = [
+            at
+            for at, term in terms
+            if isinstance(term.operands, Skipped) and term.operands.reason == NO_VALUE
+        ]
+        return frozenset(found if len(found) >= _MANY_MISSING else ())
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        last = len(self.explanation.terms) - 1
+        folded = self.missing - {max(self.missing, default=0)}
+        terms = [Step("term", at) for at in range(last + 1) if at not in folded]
+        return (
+            Step("group", 0),
+            *terms,
+            Step("total", last),
+            Step("posterior", last),
+            Step("decision", last),
+        )
+
+    def position(self, step: int) -> int:
+        """A step's number as one that exists: -1, or any past the end, is the last."""
+        return step if 0 <= step < len(self.steps) else len(self.steps) - 1
+
+    def hides(self, position: int) -> bool:
+        """Whether a step has a result that the learner has yet to try or to ask for."""
+        step = self.steps[position]
+        if self.seen is None or position <= self.seen or not self.explanation.winners:
+            return False
+        if step.kind != "term":
+            return step.kind in ("total", "posterior")
+        return not isinstance(self.term(step).operands, Skipped | Given | Absent) and not (
+            self.logistic and step.term == 0
+        )
+
+    @property
+    def hides_products(self) -> bool:
+        return self.hides(len(self.steps) - 3)
+
+    @property
+    def hides_beliefs(self) -> bool:
+        return self.hides(len(self.steps) - 2)
+
+    @cached_property
+    def ranked(self) -> list[int]:
+        """The classes, the likeliest first unless that would give the answer away."""
+        scores = self.explanation.log_joint
+        return list(range(len(scores))) if self.hides_beliefs else np.argsort(-scores, kind="stable").tolist()
+
+    @property
+    def sum_name(self) -> str:
+        return "score" if self.logistic else "sum" if self.logs else "product"
+
+    def term(self, step: Step) -> Term:
+        return self.explanation.terms[step.term]
+
+    def title(self, step: Step) -> str:
+        if step.kind == "term":
+            together = step.term in self.missing
+            return f"{len(self.missing)} missing columns" if together else formulas.label(self.term(step))
+        first = "the plan" if self.logistic else "group by class"
+        return {
+            "group": first,
+            "total": "the total",
+            "posterior": "the posterior",
+            "decision": "the decision",
+        }[step.kind]

@@ -1,0 +1,1 @@
+"""Marking a hand-worked answer, and naming the slip in it."""

@@ -1,0 +1,1 @@
+"""Lessons: their file format, their figures, and the nine that are built in."""

@@ -1,0 +1,174 @@
+"""How the learner stands at a step, and what the lesson says to them. All of it follows from the scene."""
+
+from collections.abc import Sequence
+from string import ascii_lowercase
+from typing import Literal, NamedTuple
+
+from tuiwb.core.errors import InputError, listing
+from tuiwb.render.document import GAP, Block, Line, Paragraph, Span, Text, spans
+from tuiwb.render.media.terminal import layout
+from tuiwb.scene.place import OPENING
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+from tuiwb.teach.checking import figures
+from tuiwb.teach.checking.answers import parse_answer
+from tuiwb.teach.checking.checker import check_figure
+from tuiwb.teach.lessons.figures import read_figure, words_of
+from tuiwb.teach.lessons.lesson import Lesson, Step, holds, open_lesson
+from tuiwb.teach.lessons.states import applied, as_asked, place_of
+from tuiwb.teach.lessons.values import Source
+
+Stage = Literal["reading", "asking", "trying", "done"]
+
+
+class Mark(NamedTuple):
+    correct: bool
+    message: str = ""
+    diagnosed: bool = False  # the message names the slip, so that no hint is needed
+
+
+class Standing(NamedTuple):
+    lesson: Lesson
+    number: int  # of the step, from 1
+    stage: Stage
+    response: Text = ""  # to the learner's answer or attempt
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number - 1]
+
+    def scene_at(self, number: int, now: Scene, solved: bool = False) -> Scene:
+        """A step's scene, with the answers that have been given so far."""
+        step = self.lesson.steps[number - 1]
+        scene = step.solved if solved else step.scene
+        return scene.but(lesson=place_of(scene).but(answers=place_of(now).answers))
+
+    def has_wandered(self, now: Scene) -> bool:
+        return now != self.scene_at(self.number, now) and not (self.stage == "done" and self.step.keys.task)
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        """What the lesson says now. What has been read already gives way to the response, if it must."""
+        step, name = self.step, self.step.keys.title.rstrip(".")
+        title = Span(name + (" " if name.endswith(("?", "!")) else ". "), "bold accent")
+        label = Span("Try it: " if step.keys.task else "Question: ", "bold warn")
+        said = [[each] for each in _led_by(title, step.say)]
+        prompt = [Paragraph([label, *step.prompt])] if step.prompt else []
+        asked = [*prompt, *map(_choice, ascii_lowercase, step.choices)]
+        response = [[each] for each in _led_by(self.response, step.then if self.stage == "done" else [])]
+        whole = [*said, asked, *response]
+        if self.stage == "done":
+            recalled = _led_by(title, [Paragraph(step.prompt)])
+            fallbacks = [
+                _joined([recalled, *response], GAP),
+                _joined([recalled, *response]),
+                _joined(response),
+            ]
+        else:
+            needed = [asked] if step.choices else said  # to try again
+            shorter = [[*needed, *response], [prompt, *response], response] if response else []
+            fallbacks = [_joined(each) for each in (whole, *shorter)]
+        laid = [layout(each, width) for each in (_joined(whole, GAP), *fallbacks)]
+        return next((each for each in laid if len(each) <= height), laid[-1])
+
+
+def _choice(letter: str, text: Line) -> Paragraph:
+    return Paragraph([span._replace(pick=letter) for span in (Span(f"  {letter}) ", "key"), *text)])
+
+
+def _joined(parts: Sequence[Sequence[Block]], *between: Block) -> list[Block]:
+    return [block for part in parts if part for block in (*between, *part)][len(between) :]
+
+
+def _led_by(lead: Text, paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    if not paragraphs:
+        return [Paragraph(lead)] if lead else []
+    return [Paragraph([*spans(lead), *spans(paragraphs[0].text)]), *paragraphs[1:]]
+
+
+def lesson_of(scene: Scene, results: Results) -> Lesson:
+    name = place_of(scene).lesson
+    return results.remember("lesson", name, lambda: open_lesson(name))
+
+
+def standing(scene: Scene, results: Results) -> Standing:
+    lesson, place = lesson_of(scene, results), place_of(scene)
+    number = min(max(place.step, OPENING + 1), len(lesson.steps))
+    step, answers = lesson.steps[number - 1], dict(place.answers)
+    if step.keys.task:
+        done = place.step == number and _is_done(step, scene, results)
+        return Standing(
+            lesson, number, "done" if done else "trying", Span("Done. ", "bold good") if done else ""
+        )
+    if step.answer is None or number not in answers:
+        return Standing(lesson, number, "asking" if step.answer else "reading")
+    if (text := answers[number]) is None:
+        told = [Span(f"The answer is {step.answer.text}. ", "bold")]
+        return Standing(lesson, number, "done", told)
+    mark = results.remember("mark", (step, text), lambda: _mark(step, text))
+    if mark.correct:
+        return Standing(lesson, number, "done", [Span("Correct. ", "bold good"), mark.message])
+    hint = [] if mark.diagnosed else step.hint
+    return Standing(lesson, number, "asking", [Span("Not yet. ", "bold bad"), mark.message, *hint])
+
+
+def _is_done(step: Step, scene: Scene, results: Results) -> bool:
+    keys = step.keys
+    assert keys.solution
+    if (scene.data, scene.table) != (step.scene.data, step.scene.table):
+        return False
+    try:
+        if keys.until:
+            return all(holds(read_figure(name, scene, results), goal) for name, goal in keys.until.items())
+        return applied(keys.solution, as_asked(scene), results) == as_asked(scene)
+    except InputError:  # the learner has gone where the task makes no sense
+        return False
+
+
+def _mark(step: Step, text: str) -> Mark:
+    answer = step.answer
+    assert answer
+    if answer.number is None:
+        letters = list(ascii_lowercase[: len(step.choices)])
+        typed = text.strip(' ")').casefold()
+        if letters and typed not in letters:
+            return Mark(False, f"Type one letter: {listing(letters, 9)}. ")
+        return Mark(typed == answer.text.casefold())
+    try:
+        given = parse_answer(text)
+    except InputError:  # its own examples would give away the best-known answer
+        return Mark(False, "That is not a number. Write one like 0.25, 25% or 1/4. ")
+    if diagnosis := _diagnosis(step, text):
+        return diagnosis
+    if given.agrees(answer.number):
+        return Mark(True)
+    if given.agrees(100 * answer.number) and answer.text.endswith("%"):
+        return Mark(False, "A percentage needs its % sign. ")
+    return Mark(
+        False, "Give two digits or more. " if given.rounds(answer.number) else f"It is not {given.text}. "
+    )
+
+
+def _diagnosis(step: Step, text: str) -> Mark | None:
+    """The checker's verdict, if the question is about the Bayes pane's working and it has one."""
+    source = Source(step.scene, Results())  # of its own, as the learner may have other data open
+    match words_of(step.keys.answer):
+        case ["posterior", name]:
+            figure = figures.posterior(source.explanation, source.of(name))
+        case ["product", name]:
+            figure = figures.product(source.explanation, source.of(name), False)
+        case ["prior", name]:
+            figure = figures.factor(source.explanation, 0, source.of(name), False)
+        case ["likelihood" | "fraction", column, name]:
+            figure = figures.factor(source.explanation, source.term_at(column), source.of(name), False)
+        case _:
+            return None
+    verdict = check_figure(step.scene, source.results, figure, text, tell=False)
+    if verdict.correct or verdict.causes:
+        return Mark(verdict.correct, "" if verdict.correct else verdict.message, diagnosed=True)
+    return None
+
+
+def page_of(scene: Scene, results: Results) -> list[Block]:
+    steps = lesson_of(scene, results).steps
+    page = steps[min(place_of(scene).step, len(steps)) - 1].page
+    return [page] if page else []

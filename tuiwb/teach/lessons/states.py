@@ -1,0 +1,147 @@
+"""From a lesson's keys to a scene. A task is done when applying its solution's keys would change nothing."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from tuiwb.core.errors import InputError, shorten, unknown
+from tuiwb.data.catalogue import catalogue
+from tuiwb.data.options import Query
+from tuiwb.render.working.steps import Working
+from tuiwb.scene.browse import CopyColumn
+from tuiwb.scene.climb import MOST_KEPT, Climb
+from tuiwb.scene.place import Place
+from tuiwb.scene.results import Results
+from tuiwb.scene.revising import copy_of, with_edit
+from tuiwb.scene.scene import LAST, Scene
+from tuiwb.teach.lessons.format import AscentKeys, Cell, State
+
+_SETTINGS = ("model", "smoothing", "prior_smoothing", "variance", "words", "l2")
+
+
+def place_of(scene: Scene) -> Place:
+    assert scene.lesson
+    return scene.lesson
+
+
+def as_asked(scene: Scene) -> Scene:
+    """In the Text pane, the query is the message in the box."""
+    return scene.but(query=_message(scene.message)) if scene.pane == "text" else scene
+
+
+def _message(text: str) -> Query | None:
+    return Query(text=text) if text else None
+
+
+def cell_text(cell: Cell) -> str:
+    return str(cell).lower() if isinstance(cell, bool) else str(cell)
+
+
+def applied(state: State, scene: Scene, results: Results, folder: Path | None = None) -> Scene:
+    """The scene with the keys that are given changed. `folder` is where the lesson's own files are."""
+    scene = _with_data(state, scene, results, folder)
+    scene = _with_screen(state, _with_query(state, _with_model(state, scene)))
+    return scene if state.at is None else scene.but(step=_step_named(state.at, scene, results))
+
+
+def _some(state: State, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in state.given().items() if name in names}
+
+
+def _with_data(state: State, scene: Scene, results: Results, folder: Path | None) -> Scene:
+    if state.table is not None:
+        table = "\n".join(line.strip(" ") for line in state.table.strip("\n").splitlines())
+        scene = Scene(scene.pane, state.data or "table", table, lesson=scene.lesson)
+    elif state.data is not None:
+        scene = _opened(state.data, folder).but(pane=scene.pane, lesson=scene.lesson)
+    reading = replace(scene.reading, **_some(state, "target", "ignore"))
+    if state.weight is not None:
+        reading = replace(reading, weight=state.weight or None)
+    if state.kinds is not None:
+        reading = replace(reading, kinds=tuple((dict(reading.kinds) | state.kinds).items()))
+    scene = scene.but(reading=reading)
+    copied = (edit.column for edit in scene.edits if isinstance(edit, CopyColumn))
+    if state.duplicate is None or state.duplicate in copied:
+        return scene
+    data = results.dataset(scene)
+    return with_edit(scene, data, copy_of(scene, data, state.duplicate))
+
+
+def _opened(name: str, folder: Path | None) -> Scene:
+    """A lesson may come from a stranger and be shown to a class, so it opens nothing outside its folder."""
+    if folder and name.isprintable() and len(name) < 250 and (folder / name).exists():
+        if not (path := (folder / name).resolve()).is_relative_to(folder):
+            raise InputError(f'"{shorten(name)}" is outside the lesson\'s folder. Put the data beside it.')
+        return Scene(data=str(path))
+    if name not in catalogue():
+        raise unknown("built-in dataset, or file beside the lesson,", name, catalogue())
+    if Path(name).exists():  # something of that name in the working folder would be opened in its place
+        entry = catalogue()[name]
+        return Scene(data=name, table=entry.path.read_text(encoding="utf-8"), reading=entry.reading)
+    return Scene(data=name)
+
+
+def _with_model(state: State, scene: Scene) -> Scene:
+    scene = scene.under(state.convention) if state.convention else scene
+    scene = scene.tuned(**_some(state, *_SETTINGS))
+    if state.prior is None or state.prior == dict(scene.settings.prior):
+        return scene
+    return scene.tuned(prior=tuple(state.prior.items()))
+
+
+def _with_query(state: State, scene: Scene) -> Scene:
+    if len(_some(state, "row", "set", "text")) > 1:
+        raise InputError("A query is a row, a set or a text. Give one of them.")
+    if state.row is not None:
+        return scene.but(query=Query(row=state.row))
+    if state.text is not None:
+        return scene.but(query=_message(state.text), message=state.text)
+    if state.set is None:
+        return scene
+    values = {name: cell_text(cell) for name, cell in state.set.items()}
+    same = scene.query and scene.query.values and dict(scene.query.values) == values
+    return scene if same else scene.but(query=Query(values=tuple(values.items())))
+
+
+def _with_screen(state: State, scene: Scene) -> Scene:
+    if len(_some(state, "pane", "picture", "page")) > 1:
+        raise InputError("A step shows a pane, a picture or a page. Give one of them.")
+    place, scene = place_of(scene), scene.but(**_some(state, "view", "logs", "vector"))
+    if state.pane:
+        scene = scene.but(pane=state.pane)
+    elif state.picture or state.page is not None:
+        scene, place = scene.but(pane="lessons"), place.but(picture=state.picture or "page")
+    if state.illness:
+        place = place.but(illness=replace(place.illness, **state.illness.given()))
+    if state.browse:
+        scene = scene.but(browse=replace(scene.browse, **state.browse.given()))
+    if state.evaluate:
+        scene = scene.but(trial=replace(scene.trial, **state.evaluate.given()))
+    if state.ascent:
+        scene = scene.but(climb=_climb(state.ascent, scene.climb))
+    return scene.but(lesson=place.but(**_some(state, "score")))
+
+
+def _climb(keys: AscentKeys, climb: Climb) -> Climb:
+    changes = {name: None if value in ("auto", "") else value for name, value in keys.given().items()}
+    if (keep := changes.pop("keep", None)) is not None:
+        others = (each for each in climb.kept if each != climb.settings)
+        changes["kept"] = (*others, climb.settings)[-MOST_KEPT:] if keep else ()
+    if (at := changes.pop("at", None)) is not None:
+        changes["step"] = LAST if at == "end" else at
+    if (play := changes.pop("play", None)) is not None:
+        changes["playing"] = play
+    if isinstance(keys.start, float):
+        changes["start"] = (keys.start,)
+    return replace(climb, **changes)
+
+
+def _step_named(name: str, scene: Scene, results: Results) -> int:
+    """A step of the Bayes pane: group, prior, a column or a word, total, posterior or decision."""
+    working = Working(results.explanation(scene))
+    names = [working.term(step).name if step.kind == "term" else step.kind for step in working.steps]
+    if name not in names:
+        raise unknown("step of the working called", name, names)
+    at = names.index(name)
+    return scene.step if working.position(scene.step) == at else at

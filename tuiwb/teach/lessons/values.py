@@ -1,0 +1,103 @@
+"""What a lesson's figures are read from, and how they are written."""
+
+import math
+from typing import NamedTuple, TypeVar
+
+from tuiwb.core.errors import InputError, shorten, unknown
+from tuiwb.core.explanation import Counted, Density, Explanation, Term
+from tuiwb.render.numbers import exact, from_log, number, percent
+from tuiwb.scene.ascent import Moment, moment_of
+from tuiwb.scene.examination import Examination
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+from tuiwb.scene.screening import Screening, screen
+from tuiwb.teach.checking.checker import class_position
+from tuiwb.teach.lessons.states import as_asked, place_of
+
+T = TypeVar("T")
+
+
+class Value(NamedTuple):
+    text: str
+    number: float | None = None  # None if the figure is a name
+
+
+def count(value: float) -> Value:
+    return Value(f"{round(value, 6):,.12g}", float(value))
+
+
+def amount(value: float) -> Value:
+    """Four digits, or fewer if they are all that there is: 0.5, and not 0.5000."""
+    short = float(f"{value:.3g}")
+    return Value(exact(short) if math.isclose(short, value, rel_tol=1e-12) else number(value), float(value))
+
+
+def share(value: float) -> Value:
+    return Value(percent(value).replace(".0%", "%"), float(value))
+
+
+def power(log: float) -> Value:
+    """e to a power, written rightly even where a float cannot hold it."""
+    return Value(from_log(log), math.exp(min(log, 709)))
+
+
+class Source:
+    """A scene's results, and the lookups that figures share."""
+
+    def __init__(self, scene: Scene, results: Results) -> None:
+        self.scene, self.results = as_asked(scene), results
+
+    @property
+    def explanation(self) -> Explanation:
+        return self.results.explanation(self.scene)
+
+    @property
+    def screening(self) -> Screening:
+        return screen(place_of(self.scene).illness)
+
+    @property
+    def examination(self) -> Examination:
+        return Examination(self.scene, self.results)
+
+    @property
+    def moment(self) -> Moment:
+        return moment_of(self.scene, self.results)
+
+    def weight_at(self, name: str) -> int:
+        if name not in (names := self.moment.run.ground.names):
+            raise unknown("weight", name, names)
+        return names.index(name)
+
+    def of(self, name: str) -> int:
+        return class_position(self.results.model(self.scene).classes, name)
+
+    def term_at(self, name: str) -> int:
+        names = [term.name for term in self.explanation.terms]
+        if name not in names:
+            raise unknown("column or word of the query called", name, names)
+        return names.index(name)
+
+    def term(self, name: str) -> Term:
+        return self.explanation.terms[self.term_at(name)]
+
+    def operands(self, name: str, kind: type[T], what: str) -> T:
+        if not isinstance(operands := self.term(name).operands, kind):
+            raise InputError(f'"{shorten(name)}" has no {what} in this working.')
+        return operands
+
+    def counts(self, name: str) -> Counted:
+        return self.operands(name, Counted, "counts")
+
+    def bell(self, name: str) -> Density:
+        return self.operands(name, Density, "bell curve")
+
+
+def written(value: Value, how: str) -> str:
+    """A figure as a percentage, or to some significant digits."""
+    if how != "%" and not (len(how) == 1 and "1" <= how <= "9"):
+        raise InputError(
+            f'After | comes %, a number of digits or @ and a step\'s name; not "{shorten(how)}".'
+        )
+    if not value.number:
+        return value.text
+    return share(value.number).text if how == "%" else number(value.number, int(how))

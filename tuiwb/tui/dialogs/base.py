@@ -1,0 +1,259 @@
+"""Small windows over the workbench: choose one of several things, fill in some values, or read."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.geometry import Offset
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from tuiwb.core.errors import InputError
+from tuiwb.render.document import Document, Heading, Line, Paragraph, Span, Text, key
+from tuiwb.render.media.terminal import fit, layout, line, width_of
+from tuiwb.tui.view import Box, Page, View
+
+_FRAME = 4  # the border and the padding
+
+
+class Dialog(ModalScreen[None]):
+    """A title, a body and a line of keys. Escape or a click outside closes it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close", show=False)]
+    WIDEST = 76
+
+    def __init__(self, title: Text) -> None:
+        super().__init__()
+        self.heading = title
+        self.head, self.body, self.foot = View(classes="snug"), Page(classes="snug"), View(classes="snug")
+
+    @property
+    def room(self) -> int:
+        return min(self.app.size.width - 2, self.WIDEST) - _FRAME
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.head, self.body, self.foot, classes="window")
+
+    def on_mount(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        self.query_one(".window").styles.width = self.room + _FRAME
+        self.head.show(layout([Heading(self.heading)], self.room))
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def on_click(self, event: events.Click) -> None:
+        if not self.query_one(".window").region.contains_point(event.screen_offset):
+            self.action_close()
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Read(Dialog):
+    """A document to scroll through."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q,question_mark", "close", show=False)]
+    WIDEST = 100
+
+    def __init__(self, title: Text, document: Document) -> None:
+        super().__init__(title)
+        self.document = document
+
+    def draw(self) -> None:
+        lines, height = layout(self.document, self.room - 1), max(self.app.size.height - 6, 1)
+        self.body.styles.max_height = height
+        self.body.show(lines)
+        more: list[str | Span] = (
+            [key("↑", "up"), " ", key("↓", "pagedown"), " more   "] if len(lines) > height else []
+        )
+        self.foot.show([line([*more, key("Esc", "escape"), " close"])])
+
+
+class _Rows(Dialog):
+    """Rows with a cursor, and one box to type in."""
+
+    AUTO_FOCUS = "Box"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,shift+tab", "move(-1)", show=False),
+        Binding("down,tab", "move(1)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+    ]
+
+    def __init__(self, title: Text, placeholder: str) -> None:
+        super().__init__(title)
+        self.cursor, self.box = 0, Box(placeholder=placeholder)
+        self.body.can_focus = False
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.head, self.body, self.box, self.foot, classes="window")
+
+    def draw_rows(self, rows: Sequence[tuple[Text, Text]], foot: Document) -> Offset:
+        """Draw the rows around the cursor, and say where the cursor's value stands in the window."""
+        below = layout(foot, self.room)
+        height = max(self.app.size.height - 5 - len(self.head.lines) - len(below), 1)
+        first = min(max(self.cursor - height // 2, 0), max(len(rows) - height, 0))
+        in_sight = [(line(name), line(value)) for name, value in rows[first : first + height]]
+        most = self.room // 2 if any(width_of(value) for _, value in in_sight) else self.room - 2
+        names = min(max((width_of(name) + 2 for name, _ in in_sight if width_of(name)), default=0), most)
+        lines: list[Line] = []
+        for at, (name, value) in enumerate(in_sight, start=first):
+            more = "↑" if 0 < first == at else "↓" if at == first + height - 1 < len(rows) - 1 else " "
+            mark, style = (">", " cursor") if at == self.cursor else (more, "")
+            spans = fit([Span(f"{mark} "), *fit(name, names), *value], self.room)
+            lines.append([Span(span.text, span.style + style, pick=str(at)) for span in spans])
+        self.body.show(lines or [[Span("  Nothing matches.", "dim")]])
+        self.foot.show(below)
+        return Offset(2 + names, len(self.head.lines) + self.cursor - first)
+
+    def action_move(self, by: int) -> None:
+        raise NotImplementedError
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)
+
+
+class Choice(NamedTuple):
+    name: str
+    about: str
+    then: Callable[[], object]
+
+
+class Choose(_Rows):
+    """A list that narrows as the user types."""
+
+    def __init__(self, title: Text, choices: Sequence[Choice], current: str = "") -> None:
+        super().__init__(title, "Type to narrow the list")
+        self.choices = self.matching = choices
+        self.cursor = next((at for at, choice in enumerate(choices) if choice.name == current), 0)
+
+    def draw(self) -> None:
+        keys: Text = [key("↑", "up"), " ", key("↓", "down"), " move   ", *_ending("choose")]
+        self.draw_rows([(each.name, Span(each.about, "dim")) for each in self.matching], [Paragraph(keys)])
+
+    def action_move(self, by: int) -> None:
+        self.cursor = max(min(self.cursor + by, len(self.matching) - 1), 0)
+        self.draw()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        typed = event.value.strip().casefold()
+        if typed or self.matching is not self.choices:
+            found = [each for each in self.choices if typed in f"{each.name} {each.about}".casefold()]
+            self.matching = sorted(found, key=lambda each: not each.name.casefold().startswith(typed))
+            self.cursor = 0
+            self.draw()
+
+    def on_view_picked(self, event: View.Picked) -> None:
+        self.cursor = int(event.pick)
+        self.on_input_submitted()
+
+    def on_input_submitted(self) -> None:
+        if self.matching and self.is_active:
+            self.dismiss()
+            self.matching[self.cursor].then()
+
+
+class Field(NamedTuple):
+    name: str
+    value: str = ""
+    hint: str = ""
+    choices: Sequence[str] = ()  # Left and Right go through these
+
+
+class Form(_Rows):
+    """Values to fill in. If `submit` raises InputError, the form says why and stays open."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "cycle(-1)", show=False, priority=True),
+        Binding("right", "cycle(1)", show=False, priority=True),
+    ]
+
+    def __init__(
+        self, title: Text, fields: Sequence[Field], submit: Callable[[list[str]], object], cursor: int = 0
+    ) -> None:
+        super().__init__(title, "")
+        self.fields, self.submit, self.cursor = fields, submit, cursor
+        self.values, self.error = [field.value for field in fields], ""
+
+    def on_mount(self) -> None:
+        self.action_move(0)
+
+    def draw(self) -> None:
+        field = self.fields[self.cursor]
+        keys: list[str | Span] = (
+            [key("↑", "up"), " ", key("↓", "down"), " move   "] if len(self.fields) > 1 else []
+        )
+        keys += [key("←", "left"), " ", key("→", "right"), " change   "] if field.choices else []
+        hint = Paragraph(Span(self.error, "bad") if self.error else Span(field.hint, "dim"))
+        rows = [
+            (each.name, Span(value, "bold") if value else Span("-", "dim"))
+            for each, value in zip(self.fields, self.values, strict=True)
+        ]
+        place = self.draw_rows(rows, [hint, Paragraph([*keys, *_ending("done")])])
+        self.box.styles.offset, self.box.styles.width = place, self.room - place.x
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "cycle" or bool(self.fields[self.cursor].choices)
+
+    def action_move(self, by: int) -> None:
+        self.cursor = max(min(self.cursor + by, len(self.fields) - 1), 0)
+        with self.box.prevent(Input.Changed):
+            self.box.put(self.values[self.cursor])
+        self.box.select_all()
+        self.draw()
+
+    def action_cycle(self, by: int) -> None:
+        choices, value = self.fields[self.cursor].choices, self.values[self.cursor]
+        self.values[self.cursor] = choices[
+            (choices.index(value) + by) % len(choices) if value in choices else 0
+        ]
+        self.error = ""
+        self.action_move(0)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.values[self.cursor], self.error = event.value, ""
+        self.draw()
+
+    def on_view_picked(self, event: View.Picked) -> None:
+        if int(event.pick) == self.cursor and self.fields[self.cursor].choices:
+            self.action_cycle(1)
+        else:
+            self.action_move(int(event.pick) - self.cursor)
+
+    def on_input_submitted(self) -> None:
+        if not self.is_active:
+            return
+        try:
+            self.submit([value.strip() for value in self.values])
+        except InputError as error:
+            self.error = str(error)
+            self.draw()
+        else:
+            self.action_close()
+
+
+def ask(title: Text, submit: Callable[[str], object], value: str = "", hint: str = "") -> Form:
+    """A form of one value."""
+    return Form(title, [Field("", value, hint)], lambda values: submit(values[0]))
+
+
+def parse_number(name: str, text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise InputError(f'{name} must be a number, not "{text}".') from None
+
+
+def _ending(does: str) -> list[str | Span]:
+    return [key("Enter", "enter"), f" {does}   ", key("Esc", "escape"), " cancel"]

@@ -1,0 +1,62 @@
+"""The dialog in which a small table is pasted or typed."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import TextArea
+
+from tuiwb.render.document import Paragraph, Span, key
+from tuiwb.render.media.terminal import layout
+from tuiwb.tui.dialogs.base import Dialog
+
+_HINT = (
+    "A row on each line, with the column names first and the class last. Put commas, tabs or spaces between."
+)
+_EXAMPLE = "outlook, windy, play\nsunny, true, no\nrainy, false, yes"
+
+
+class PasteTable(Dialog):
+    LONGEST = 1_000_000  # characters; a Scene carries them all
+    AUTO_FOCUS = "TextArea"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s", "paste_table", show=False, priority=True),
+        Binding("tab", "tab", show=False, priority=True),  # some terminals paste a key at a time
+    ]
+
+    def __init__(self, then: Callable[[str], object], text: str = "", error: str = "") -> None:
+        super().__init__("Paste or type a table")
+        self.then, self.error = then, error
+        if len(text) > self.LONGEST:
+            text, self.error = "", self._too_long()
+        self.area = TextArea(
+            text, soft_wrap=False, show_line_numbers=True, compact=True, placeholder=_EXAMPLE
+        )
+        self.area.cursor_blink = False
+
+    def _too_long(self) -> str:
+        return f"That is over {self.LONGEST:,} characters. Save it as a file, and open that."
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.head, self.area, self.foot, classes="window")
+
+    def draw(self) -> None:
+        said = Span(self.error, "bad") if self.error else Span(_HINT, "dim")
+        keys = Paragraph([key("Ctrl+S", "ctrl+s"), " open the table   ", key("Esc", "escape"), " cancel"])
+        foot = layout([Paragraph(said), keys], self.room)
+        self.area.styles.height = max(min(self.app.size.height - 5 - len(foot), 20), 3)
+        self.foot.show(foot)
+
+    def action_tab(self) -> None:
+        self.area.insert("\t")
+
+    def action_paste_table(self) -> None:
+        text = self.area.text
+        if not text.strip() or len(text) > self.LONGEST:
+            self.error = self._too_long() if text.strip() else "There is no table yet. Paste one, or type it."
+            self.draw()
+        elif self.is_active:
+            self.dismiss()
+            self.then(text)

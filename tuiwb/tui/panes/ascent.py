@@ -1,0 +1,212 @@
+"""The Ascent pane: the weights of logistic regression, or the x of a polynomial, on their way up."""
+
+from typing import Any, ClassVar, NamedTuple, get_args
+
+from msgspec.structs import replace
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+
+from tuiwb.core.ascent.ground import LogLikelihood
+from tuiwb.core.ascent.methods import MOST_FOR_NEWTON
+from tuiwb.core.ascent.settings import Method
+from tuiwb.render.ascent.report import report
+from tuiwb.render.ascent.screen import has_no_boundary, screen, table_length
+from tuiwb.render.document import Document, Line
+from tuiwb.render.media.terminal import layout
+from tuiwb.scene.ascent import Moment, moment_of, run_of, suited
+from tuiwb.scene.climb import MOST_KEPT, Climb
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import LAST, Scene
+from tuiwb.tui.dialogs import ascent as forms
+from tuiwb.tui.pane import Pane
+from tuiwb.tui.view import Page, View
+
+_RATES = [float(f"{digit}e{power}") for power in range(-12, 7) for digit in (1, 2, 5)]
+
+
+class Shown(NamedTuple):
+    lines: list[Line]
+    moment: Moment
+    climb: Climb
+
+
+class AscentPane(Pane[Shown]):
+    ABOUT = (
+        "Logistic regression gives each row a score, the intercept plus weight × value for each column, and "
+        "turns it into a probability p = 1/(1 + e^-score) that the row has y = 1. A row's likelihood is the "
+        "probability given to its true class. The log-likelihood is the sum of their logarithms: the higher, "
+        "the better the weights fit.",
+        "No formula gives the best weights, so they are climbed to. The gradient, the sum of (y - p) × value "
+        "over the rows, says which way is up for each weight, and each step adds rate × gradient. Too small "
+        "a rate crawls, and too large a one overshoots. At the top the gradient is zero.",
+        "Batch ascent uses every row in each step, stochastic ascent one row, and mini-batches a few. A pass "
+        "uses each row once, so passes are the fair way to compare them: keep a run, then change the method.",
+        "Standardised numbers have their mean taken off and are divided by their deviation, so that one rate "
+        "suits every column. The unscaled weights give the same scores from the numbers as they are.",
+    )
+    FITS = "clouds"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "play", "play", tooltip="Play or pause"),
+        Binding("space", "pause", "pause"),
+        Binding("right", "step(1)", "step", key_display="← →", tooltip="Go one step back or forwards"),
+        Binding("left", "step(-1)", show=False),
+        Binding("shift+right", "leap(1)", show=False, tooltip="Go forwards ten steps, or one pass of draws"),
+        Binding("shift+left", "leap(-1)", show=False, tooltip="Go back ten steps, or one pass of draws"),
+        Binding("home", "go(0)", show=False, tooltip="Go to the start"),
+        Binding("end", f"go({LAST})", show=False, tooltip="Go to the result"),
+        Binding("v", "view", "view", tooltip="Show the update, each row's part in it, or the weights' paths"),
+        Binding("down", "move(1)", "list", key_display="↑ ↓", tooltip="Move through the rows or the weights"),
+        Binding("m", "method", "method", tooltip="Change method: batch, stochastic, mini-batch or Newton"),
+        Binding("plus", "rate(1)", "rate", key_display="+ -", tooltip="Raise or lower the rate, and fix it"),
+        Binding("equals_sign", "rate(1)", show=False),
+        Binding("minus", "rate(-1)", show=False),
+        Binding(
+            "o", "options", "options", tooltip="Change the rate, start, steps, scaling, class or penalty"
+        ),
+        Binding("k", "keep", "keep", tooltip="Keep this run in the plot, to compare others with"),
+        Binding("K", "forget", "forget", tooltip="Forget the kept runs"),
+        Binding("f", "polynomial", "f(x)", tooltip="Climb a polynomial instead, or go back to the data"),
+        Binding("c", "columns", "columns", tooltip="Choose the columns that the boundary is drawn over"),
+        Binding("enter", "example", show=False),
+        Binding("up", "move(-1)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+    ]
+
+    def compute(self, scene: Scene, results: Results, room: Size) -> Shown:
+        asked, scene = scene.climb, suited(scene, results)
+        climb, moment = scene.climb, moment_of(scene, results)
+        kept = [run_of(scene, results, settings) for settings in climb.kept]
+        document = screen(moment, kept, climb, room.width, room.height, self.workbench.ascii)
+        return Shown(layout(document, room.width), moment, asked)
+
+    def present(self, scene: Scene, result: Shown) -> None:
+        self.query_one(Page).show(result.lines)
+
+    def report(self, scene: Scene, results: Results) -> Document:
+        return report(suited(scene, results), results, ascii=True)
+
+    @property
+    def climb(self) -> Climb:
+        return self.scene.climb
+
+    def _look(self, **changes: Any) -> None:
+        self.change(climb=replace(self.climb, **changes))
+
+    def _apply(self, climb: Climb) -> None:
+        self.change(climb=climb)
+
+    def _last_step(self, climb: Climb) -> int | None:
+        """The number of the run's last step, once that is known."""
+        run = self.result.moment.run if self.result and self.result.climb.settings == climb.settings else None
+        return run.end.number if run and run.end else None
+
+    def _position(self, climb: Climb) -> int:
+        last = self._last_step(climb)
+        return climb.step if last is None else last if climb.step == LAST else min(climb.step, last)
+
+    def _at_end(self, climb: Climb) -> bool:
+        return self._position(climb) in (LAST, self._last_step(climb))
+
+    def playing(self, scene: Scene) -> bool:
+        return scene.climb.playing
+
+    def tick(self) -> None:
+        if self._at_end(self.climb):
+            self._look(playing=False, step=LAST)
+        elif self.result:
+            self._look(step=self.climb.step + self.result.moment.run.stride(self.climb.step))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        climb, shown = self.climb, self.result
+        match action:
+            case "play" | "pause":
+                return climb.playing == (action == "pause")
+            case "forget":
+                return bool(climb.kept)
+            case "example":
+                return shown is not None and climb.step == 0 and has_no_boundary(shown.moment)
+            case "columns":
+                ground = shown and shown.moment.run.ground
+                return isinstance(ground, LogLikelihood) and len(ground.features.numbers) > 1
+            case "move":
+                return shown is not None and table_length(shown.moment, climb) > (
+                    1 if climb.view == "rows" else 3
+                )
+        return True
+
+    def action_play(self) -> None:
+        self._look(playing=True, step=0 if self._at_end(self.climb) else self.climb.step)
+
+    def action_pause(self) -> None:
+        self._look(playing=False)
+
+    def action_step(self, by: int) -> None:
+        if (position := self._position(self.climb)) != LAST:
+            self.action_go(max(position + by, 0))
+
+    def action_leap(self, by: int) -> None:
+        draws = self.result and self.result.moment.run.ascent.draws
+        self.action_step(by * (draws.per_pass if draws else 10))
+
+    def action_go(self, step: int) -> None:
+        last = self._last_step(self.climb)
+        self._look(step=LAST if last is not None and step >= last else step, playing=False)
+
+    def action_view(self) -> None:
+        views = ("update", "weights") if self.climb.polynomial else ("update", "rows", "weights")
+        self._look(view=_after(self.climb.view, views), row=1)
+
+    def action_move(self, by: int) -> None:
+        if self.result:
+            self._look(row=min(max(self.climb.row + by, 1), table_length(self.result.moment, self.climb)))
+
+    def on_view_picked(self, event: View.Picked) -> None:
+        self._look(row=int(event.pick))
+
+    def action_method(self) -> None:
+        """The next method, with the rate and the limits that suit it."""
+        methods = ("batch", "newton") if self.climb.polynomial else get_args(Method)
+        if self.result and len(self.result.moment.step.weights) > MOST_FOR_NEWTON:
+            methods = methods[:-1]
+        method = _after(self.climb.method, methods)
+        self._apply(forms.restarted(self.climb, method=method, rate=None, steps=None))
+
+    def action_rate(self, by: int) -> None:
+        """The next round rate. The columns stay scaled or unscaled, so that only one thing changes."""
+        settings = self.climb.settled()
+        if now := settings.rate or (self.result and self.result.moment.run.ascent.first.rate):
+            beyond = [rate for rate in _RATES[::by] if (rate - now) * by > 0]
+            scaled = settings.standardize if settings.method != "newton" else self.climb.standardize
+            self._apply(forms.restarted(self.climb, rate=beyond[0] if beyond else now, standardize=scaled))
+
+    def action_keep(self) -> None:
+        settings = self.climb.settings
+        self._look(kept=(*(each for each in self.climb.kept if each != settings), settings)[-MOST_KEPT:])
+
+    def action_forget(self) -> None:
+        self._look(kept=())
+
+    def _paused(self) -> Climb:
+        self.action_pause()
+        return self.climb
+
+    def action_example(self) -> None:
+        self.workbench.action_open_fitting()
+
+    def action_options(self) -> None:
+        if self.result:
+            self.app.push_screen(
+                forms.options_form(self._paused(), self.result.moment.run.ground, self._apply)
+            )
+
+    def action_polynomial(self) -> None:
+        self.app.push_screen(forms.polynomial_form(self._paused(), self._apply))
+
+    def action_columns(self) -> None:
+        if self.result and isinstance(ground := self.result.moment.run.ground, LogLikelihood):
+            self.app.push_screen(forms.columns_form(self._paused(), ground, self._apply))
+
+
+def _after(current: str, every: tuple[str, ...]) -> str:
+    return every[(every.index(current) + 1) % len(every)] if current in every else every[0]

@@ -1,0 +1,253 @@
+"""The Bayes pane: one prediction, a step at a time."""
+
+from dataclasses import replace
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+
+from tuiwb.data.dataset import Dataset
+from tuiwb.data.options import Query
+from tuiwb.render.document import GAP, Block, Document, Line, Paragraph, Picture, Span, key
+from tuiwb.render.media.terminal import layout, spread
+from tuiwb.render.working import report
+from tuiwb.render.working.behind import behind
+from tuiwb.render.working.conventions import conventions
+from tuiwb.render.working.full import describe
+from tuiwb.render.working.moments import moments
+from tuiwb.render.working.query import asked, book_line, book_of, book_settings
+from tuiwb.render.working.stepper import step_heading, step_screen
+from tuiwb.render.working.steps import Step, Working
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import LAST, BayesView, Scene
+from tuiwb.teach.checking import practice
+from tuiwb.teach.checking.marking import Marked
+from tuiwb.tui.dialogs import model as forms
+from tuiwb.tui.dialogs.answering import Progress, answer_form
+from tuiwb.tui.dialogs.base import Read
+from tuiwb.tui.pane import Pane
+from tuiwb.tui.view import Page, View
+
+_MOST_VALUES = 300  # of one column, in the model's tables
+
+
+class Shown(NamedTuple):
+    lines: list[Line]
+    data: Dataset
+    query: Query
+    working: Working
+
+
+class BayesPane(Pane[Shown]):
+    ABOUT = (
+        "This pane works out one prediction the way you would on paper. The query is the thing to be "
+        "classified: a row of the data, or values that you type.",
+        "Each class starts with its prior, its share of the rows. Each column then multiplies that by a "
+        "likelihood: how usual the query's value is within the class. Multiplying is what is naive: it takes "
+        "the columns to be independent once the class is known. Dividing the products by their total gives "
+        "the posterior, and the largest posterior is the prediction.",
+        "The belief is what the posterior would be if the columns so far were all there was.",
+        "To check your own result, press a. To be asked for each step before you see it, press t.",
+    )
+    FITS = "tennis"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "step(1)", "step", key_display="← →", tooltip="Go one step back or forwards"),
+        Binding("left", "step(-1)", show=False),
+        Binding("space", "step(1)", show=False),
+        Binding("home", "go(0)", show=False, tooltip="Go to the first step"),
+        Binding("end", f"go({LAST})", show=False, tooltip="Go to the result"),
+        Binding("escape", "back", "back to the steps"),
+        Binding("enter", "view('rows')", "rows", tooltip="Show the rows behind this step"),
+        Binding("a", "answer", "answer", tooltip="Check your own answer, and find the slip in it"),
+        Binding("t", "practice", "practice", tooltip="Practice: try each step before you see it"),
+        Binding("e", "edit", "query", tooltip="Change the query's values"),
+        Binding("o", "options", "options", tooltip="Change smoothing, variance, the prior or the model"),
+        Binding("l", "logs", "logs", tooltip="Switch between products and logarithms"),
+        Binding("m", "view('model')", "model", tooltip="Show the whole model as tables"),
+        Binding("v", "view('conventions')", "compare", tooltip="Compare the answer under every convention"),
+        Binding("r", "row", "row", tooltip="Explain a row of the data, by its number"),
+        Binding("n", "next_row(1)", show=False, tooltip="Explain the next row"),
+        Binding("p", "next_row(-1)", show=False, tooltip="Explain the previous row"),
+        Binding("c", "convention", "convention", tooltip="Follow a book's or a tool's convention"),
+        Binding("b", "book", show=False, tooltip="Reproduce the book's example, on a textbook dataset"),
+    ]
+
+    progress = Progress()
+
+    def compute(self, scene: Scene, results: Results, room: Size) -> Shown:
+        data, query = results.dataset(scene), results.query(scene)
+        explanation, ascii = results.explanation(scene), self.workbench.ascii
+        working = results.remember(
+            "working", (explanation, scene.logs), lambda: Working(explanation, scene.logs, data.table, ascii)
+        )
+        position, progress = working.position(scene.step), self.progress.on(scene)
+        if scene.practice:
+            working = replace(working, seen=max(progress.seen, position - 1))
+        document: Document
+        if scene.view == "model":
+            document = report.model(scene, results, _MOST_VALUES)
+        elif scene.view == "conventions":
+            follow = Paragraph([key("c"), " follows one of them."])
+            top = _top(scene, data, query, room, hides_answer=False)[:1]
+            document = [*top, GAP, *conventions(scene, results, room.width), follow]
+        elif scene.view == "rows":
+            heading = Paragraph([step_heading(working, position), "These are the rows behind it."])
+            step = working.steps[position]
+            document = [heading, *behind(working, step, data, room.width), GAP, *moments(working, step)]
+        else:
+            top = _top(scene, data, query, room, working.hides_beliefs)
+            question = practice.question(working, position) if working.hides(position) else []
+            mark = practice.feedback(progress.marks) if scene.practice and progress.tried == position else []
+            height = room.height - len(layout(top, room.width))
+            document = [*top, *step_screen(working, position, room.width, height, question, mark)]
+        return Shown(layout(document, room.width), data, query, working)
+
+    def present(self, scene: Scene, result: Shown) -> None:
+        self.query_one(Page).show(result.lines, place=(scene.source, scene.view, scene.step))
+
+    def report(self, scene: Scene, results: Results) -> Document:
+        if scene.view == "model":
+            return report.model(scene, results)
+        return (report.conventions if scene.view == "conventions" else report.working)(scene, results)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        view, shown = self.scene.view, self.result
+        match action:
+            case "step" | "go":
+                return view in ("steps", "rows")
+            case "back":
+                return view != "steps"
+            case "view":
+                return view in ("steps", "rows") if parameters == ("rows",) else not self.scene.practice
+            case "logs":
+                return self.scene.settings.model == "bayes" and view in ("steps", "model")
+            case "book":
+                return shown is not None and book_of(shown.data) is not None
+            case "answer":
+                return (
+                    shown is not None and view != "model" and (not self.scene.practice or self._is_asking())
+                )
+            case "edit":
+                return shown is not None and bool(shown.data.table.columns) and view != "model"
+        return shown is not None
+
+    def _is_asking(self) -> bool:
+        """Whether the learner has still to try the current step."""
+        if not (self.result and self.scene.practice):
+            return False
+        working = replace(self.result.working, seen=self.progress.on(self.scene).seen)
+        return working.hides(working.position(self.scene.step))
+
+    def _see(self, position: int) -> None:
+        progress = self.progress.on(self.scene)
+        self.progress = progress._replace(seen=max(progress.seen, position))
+
+    def action_step(self, by: int) -> None:
+        step = self.scene.step
+        if self.result:
+            working = self.result.working
+            position, stays = working.position(step), by > 0 and self._is_asking()
+            if self.scene.practice:
+                self._see(position if by > 0 else position - 1)
+            if stays:
+                self.progress = self.progress._replace(marks=())
+            self.change(step=position if stays else working.position(max(position + by, 0)))
+        elif step != LAST:
+            self.change(step=max(step + by, 0))
+
+    def action_go(self, step: int) -> None:
+        if self.result and self.scene.practice:  # no further than the first step that is still hidden
+            self._see(self.result.working.position(self.scene.step) - 1)
+            working = replace(self.result.working, seen=self.progress.seen)
+            step = next(filter(working.hides, range(working.position(step))), step)
+        self.change(step=step)
+
+    def action_practice(self) -> None:
+        self.progress = Progress()
+        self.change(practice=False) if self.scene.practice else self.change(
+            practice=True, step=0, view="steps"
+        )
+
+    def action_answer(self) -> None:
+        if not self.result:
+            return
+        scene, working = self.scene, self.result.working
+        position, progress = working.position(scene.step), self.progress.on(scene)
+
+        def tried(answers: list[str], marks: list[Marked]) -> None:
+            right = all(each.verdict.correct for each in marks)
+            seen = max(self.progress.on(scene).seen, position if right else -1)
+            self.progress = Progress(progress.problem, seen, position, answers, marks)
+            self.change(view="steps")
+
+        def checked(_: list[str], marks: list[Marked]) -> None:
+            self.app.push_screen(Read("Your answer", [each.said for each in marks]))
+
+        step = working.steps[position] if scene.practice else Step("posterior", 0)
+        earlier = progress.answers if scene.practice and progress.tried == position else ()
+        then = tried if scene.practice else checked
+        self.app.push_screen(answer_form(self.workbench, working, step, then, earlier))
+
+    def on_view_picked(self, event: View.Picked) -> None:
+        self.action_go(int(event.pick))
+        if event.double and self.result:
+            self._edit(self.result, int(event.pick))
+
+    def action_view(self, view: BayesView) -> None:
+        self.change(view="steps" if self.scene.view == view else view)
+
+    def action_back(self) -> None:
+        self.change(view="steps")
+
+    def action_logs(self) -> None:
+        self.change(logs=not self.scene.logs)
+
+    def action_edit(self) -> None:
+        if self.result:
+            self._edit(self.result, self.scene.step)
+
+    def _edit(self, shown: Shown, step: int) -> None:
+        working = shown.working
+        step_there = working.steps[working.position(step)]
+        column = working.term(step_there).column if step_there.kind == "term" else ""
+        self.app.push_screen(forms.query_form(self.workbench, shown.data, shown.query, column))
+
+    def action_row(self) -> None:
+        if self.result:
+            self.app.push_screen(forms.row_form(self.workbench, self.result.data))
+
+    def action_next_row(self, by: int) -> None:
+        if self.result:
+            row = (self.scene.query or self.result.query).row
+            query = Query(row=(row - 1 + by) % len(self.result.data.table) + 1 if row else 1)
+            forms.pose(self.workbench, self.scene.but(query=query))
+
+    def action_options(self) -> None:
+        if self.result:
+            self.app.push_screen(forms.settings_form(self.workbench, self.result.data.table.classes))
+
+    def action_convention(self) -> None:
+        self.app.push_screen(forms.choose_convention(self.workbench))
+
+    def action_book(self) -> None:
+        if self.result and (book := book_of(self.result.data)):
+            scene = self.scene.but(query=book.query, settings=book_settings(book), logs=False, view="steps")
+            forms.pose(self.workbench, scene.but(step=LAST))
+
+
+def _top(scene: Scene, data: Dataset, query: Query, room: Size, hides_answer: bool) -> Document:
+    """The query and the settings and, on the book's own example, the book's answer."""
+    book = book_of(data)
+    as_in_book = book and query == book.query and not scene.edits and scene.reading == Scene().reading
+    what = "the book's example" if as_in_book and not query.row else asked(data, query)
+    model = "logistic regression" if scene.settings.model == "logistic" else ""
+    settings = ", ".join(filter(None, (model, describe(scene.settings, data.table.columns.values()))))
+    left = [
+        Span("Practice. " * scene.practice, "bold accent", pick="key:t"),
+        Span("Query: ", "bold", pick="key:e"),
+        Span(what, pick="key:e"),
+    ]
+    blocks: list[Block] = [Picture([spread(left, Span(settings, "dim", pick="key:o"), room.width)])]
+    if book and as_in_book and not hides_answer:
+        blocks.append(Paragraph(book_line(book, scene.settings == book_settings(book))))
+    return [*blocks, GAP] if room.height > (26 if data.table.names("number") else 19) else blocks

@@ -1,0 +1,287 @@
+"""The Data pane: the open table, its columns, and the changes that can be made to it."""
+
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec.structs import replace
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.geometry import Size
+
+from tuiwb.core.errors import InputError
+from tuiwb.data.options import Query
+from tuiwb.data.schema import Column, Role
+from tuiwb.render.data.browsing import GUTTER, VIEWS, Browser, Screen
+from tuiwb.render.data.cells import Corner
+from tuiwb.render.data.origin import describe
+from tuiwb.render.document import Line
+from tuiwb.scene import revising
+from tuiwb.scene.browse import AddRow, Browse, CopyColumn, DataView, DropRow, Edit
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import Scene
+from tuiwb.tui.dialogs import data as data_forms
+from tuiwb.tui.dialogs import opening, saving
+from tuiwb.tui.pane import Pane
+from tuiwb.tui.panes import data_keys
+from tuiwb.tui.panes.data_profile import ProfileView
+from tuiwb.tui.view import Page, View
+
+_WHEEL = 3  # rows
+_FEW_ROWS = 20_000
+_SPREADS = (0.1, 0.2, 0.3, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0)
+
+
+class Shown(NamedTuple):
+    browser: Browser
+    screen: Screen
+    side: list[Line] | None  # None while it is left for later
+
+
+class DataPane(Pane[Shown]):
+    ABOUT = data_keys.ABOUT
+    BINDINGS: ClassVar[list[BindingType]] = data_keys.BINDINGS
+    DEFAULT_CSS = "DataPane Horizontal { height: 1fr; }"
+
+    _corner = Corner()  # like any scroll position, it belongs to this window and not to the scene
+    _owed = 0  # rows to move by, once the list that was asked for has arrived
+
+    def compose(self) -> ComposeResult:
+        self._top, self._main, self._side = View(classes="snug"), Page(), ProfileView()
+        yield self._top
+        yield Horizontal(self._main, self._side)
+
+    def compute(self, scene: Scene, results: Results, room: Size) -> Shown:
+        browser = Browser(scene, results, self.workbench.ascii)
+        screen = browser.screen(room.width, room.height, self._corner)
+        study, quick = screen.side, len(browser.data.table) <= _FEW_ROWS
+        side = results.remember("profile", study, study.lines) if study and quick else None
+        return Shown(browser, screen, side)
+
+    def present(self, scene: Scene, result: Shown) -> None:
+        screen, browse = result.screen, result.browser.browse
+        self._main.styles.width = screen.main_width + GUTTER if screen.side else "1fr"
+        self._top.show(screen.top)
+        self._main.show(screen.main, place=(scene.data, browse.view))
+        self._side.present(screen.side, result.side)
+        if self.scene == scene:
+            self._corner = screen.corner
+            if owed := self._owed:
+                self._owed = 0
+                self.action_move(owed, 0)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.result is None:
+            return False
+        if action == "more":
+            return self.scene.browse.view == "columns" and self._side.max_scroll_y > 0
+        # A change is made to the table on the screen, so it waits until the one before it has arrived.
+        browser = self.result.browser
+        current = _listed(browser.scene) == _listed(self.scene)
+        return data_keys.works(action, parameters, self.scene, browser) and (
+            current or action not in data_keys.CHANGES
+        )
+
+    @property
+    def _browser(self) -> Browser:
+        assert self.result  # `check_action` lets nothing run without one
+        return self.result.browser
+
+    @property
+    def _browse(self) -> Browse:
+        return self._browser.placed(self.scene.browse)
+
+    @property
+    def _column(self) -> Column:
+        cells = self._browser.cells
+        return cells.columns[cells.places[self._browse.column]]
+
+    @property
+    def _row(self) -> int:
+        listing = self._browser.listing
+        return listing.row(listing.place(self._browse.row)) or 1
+
+    def _look(self, **changes: Any) -> None:
+        self.change(browse=replace(self.scene.browse, **changes))
+
+    # Looking
+
+    def action_view(self, view: DataView) -> None:
+        self._look(view=view)
+
+    def action_next_view(self, by: int) -> None:
+        self._look(view=VIEWS[(VIEWS.index(self._browse.view) + by) % len(VIEWS)])
+
+    def action_back(self) -> None:
+        self._look(search="") if self._browse.view == "table" else self._look(view="table")
+
+    def action_go(self, row: int, column: int | None = None) -> None:
+        columns = self._browser.cells.columns
+        name = self._browse.column if column is None else columns[min(max(column, 0), len(columns) - 1)].name
+        self._look(row=row or self._browse.row, column=name)
+
+    def action_jump(self, place: int) -> None:
+        self._look(row=self._browser.listing.row(place))
+
+    def action_move(self, down: int, right: int) -> None:
+        browser, browse = self._browser, self._browse
+        if browse.view != "table" or not down:
+            self.action_go(0, browser.cells.places[browse.column] + right + down)
+        elif _listed(browser.scene) == _listed(self.scene):
+            self.action_jump(browser.listing.place(browse.row) + down)
+        else:
+            self._owed += down
+
+    def action_page(self, by: int) -> None:
+        self._scroll(by * max(self._main.size.height - 4, 1))
+
+    def action_more(self, by: int) -> None:
+        self._side.scroll_relative(y=by * (self._side.size.height - 1), animate=False, immediate=True)
+
+    def _scroll(self, rows: int) -> None:
+        self._corner = self._corner._replace(top=max(self._corner.top + rows, 0))
+        self.action_move(rows, 0)
+
+    def action_axis(self, axis: str, by: int) -> None:
+        numbers, browse = self._browser.numbers, self._browse
+        axes = {"x": browse.x, "y": browse.y}
+        self._look(**axes | {axis: numbers[(numbers.index(axes[axis]) + by) % len(numbers)]})
+
+    def action_sort(self, column: int | None = None) -> None:
+        """Up, then down, then in the file's order."""
+        browse = self._browse
+        name = browse.column if column is None else self._browser.cells.columns[column].name
+        again = name == browse.sort
+        sort = "" if again and browse.descending else name
+        self._look(sort=sort, descending=again and not browse.descending, column=name, row=None)
+
+    def action_search(self) -> None:
+        browse = self._browse
+
+        def search(text: str) -> None:
+            self._look(search=text, row=None)
+
+        self.app.push_screen(data_forms.search_form(self._browser.data, browse.search, browse.column, search))
+
+    def action_go_to_row(self) -> None:
+        def go(row: int) -> None:
+            self._look(row=row, search=self._browse.search if self._browser.listing.holds(row) else "")
+
+        self.app.push_screen(data_forms.go_to_form(len(self._browser.data.table), go))
+
+    def action_go_to_column(self) -> None:
+        def go(name: str) -> None:
+            self._look(column=name, x=name if self._browse.view == "scatter" else self.scene.browse.x)
+
+        self.app.push_screen(data_forms.choose_column("Go to which column?", self._browser.data, "", go))
+
+    def action_explain(self) -> None:
+        if self._browser.data.table.target:
+            self.change(pane="bayes", query=Query(row=self._row), step=0, view="steps")
+        else:
+            self.action_target()
+
+    async def on_view_picked(self, event: View.Picked) -> None:
+        await self.app.run_action(event.pick, self)
+        if event.double and event.pick.startswith("go(") and not event.pick.startswith("go(0"):
+            await self.app.run_action("explain", self)
+
+    async def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        await self._wheel(event, 1)
+
+    async def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        await self._wheel(event, -1)
+
+    async def _wheel(self, event: events.MouseEvent, by: int) -> None:
+        if event.widget is not self._side and self.check_action("move", ()):
+            self.action_move(0, by) if event.shift or event.ctrl else self._scroll(by * _WHEEL)
+
+    # Changing what the columns are
+
+    def action_target(self) -> None:
+        title, data = "Which column holds the classes to predict?", self._browser.data
+        use = partial(self._use, role="target")
+        self.app.push_screen(data_forms.choose_column(title, data, self._browse.column, use))
+
+    def action_kind(self, column: int | None = None) -> None:
+        self.action_go(0, column)
+        if (chosen := self._column).role == "target":
+            self.action_target()
+        else:
+            self.app.push_screen(data_forms.choose_role(chosen, partial(self._use, chosen.name)))
+
+    def action_ignore(self) -> None:
+        column = self._column
+        if column.role != "ignored" or column.name in self.scene.reading.ignore:
+            self._use(column.name, None if column.role == "ignored" else "ignored")
+        else:  # it was left out by a guess, so it has no kind to go back to
+            self.action_kind()
+
+    def _use(self, name: str, role: Role | None) -> None:
+        try:
+            self.workbench.show(revising.with_role(self.scene, self._browser.data, name, role))
+        except InputError as error:
+            self.workbench.say(str(error), "bad")
+
+    def action_reading(self) -> None:
+        self.app.push_screen(opening.overrule(self.workbench, self.scene))
+
+    # Editing
+
+    def action_edit_cell(self) -> None:
+        self.app.push_screen(data_forms.cell_form(self._browser.data, self._row, self._column, self._edit))
+
+    def action_add_row(self) -> None:
+        self.app.push_screen(data_forms.new_row_form(self._browser.data, self._row, self._edit))
+
+    def action_drop_row(self) -> None:
+        self._edit(DropRow(self._row))
+
+    def action_copy_column(self) -> None:
+        self._edit(revising.copy_of(self.scene, self._browser.data, self._column.name))
+
+    def _edit(self, edit: Edit) -> None:
+        self.workbench.show(revising.with_edit(self.scene, self._browser.data, edit))
+        match edit:
+            case AddRow():
+                self._look(row=len(self._browser.data.table) + 1, search="")
+            case DropRow(row):
+                self._look(row=self._browser.listing.after_dropping(row))
+                self.workbench.say(f"{describe(edit)} The rows after it move up. u undoes this.")
+            case CopyColumn(_, name):
+                self._look(column=name)
+
+    def action_undo(self) -> None:
+        self.workbench.say(f"Undone: {describe(self.scene.edits[-1])}")
+        self.workbench.show(revising.undone(self.scene))
+
+    def action_save_as(self) -> None:
+        saving.save_as(self.workbench)
+
+    # Other data
+
+    def action_open_file(self) -> None:
+        opening.pick_file(self.workbench)
+
+    def action_paste_table(self) -> None:
+        opening.paste_table(self.workbench)
+
+    def on_paste(self, event: events.Paste) -> None:
+        text = event.text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\n" not in text.strip() and "/" in text and self.workbench.allows(self, "open_file"):
+            opening.pick_file(self.workbench, text.strip())  # a file that was dropped on the terminal
+        elif self.workbench.allows(self, "paste_table"):
+            opening.paste_table(self.workbench, text)
+
+    def action_generate(self) -> None:
+        opening.generate(self.workbench)
+
+    def action_spread(self, by: int) -> None:
+        if now := revising.clusters_of(self.scene):
+            beyond = [each for each in _SPREADS[::by] if (each - now.spread) * by > 0]
+            self.change(edits=(replace(now, spread=(*beyond, now.spread)[0]), *self.scene.edits[1:]))
+
+
+def _listed(scene: Scene) -> tuple[object, ...]:
+    return scene.source, scene.browse.sort, scene.browse.descending, scene.browse.search

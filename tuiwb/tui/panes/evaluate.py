@@ -1,0 +1,270 @@
+"""The Evaluate pane: how often each model is right about rows that it never saw."""
+
+from bisect import bisect_left, bisect_right
+from typing import Any, ClassVar, NamedTuple, cast, get_args
+
+from msgspec.structs import asdict, replace
+from textual.actions import SkipAction
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+
+from tuiwb.core.errors import InputError, unknown
+from tuiwb.core.settings import parse_share
+from tuiwb.core.splits import DEFAULT_FOLDS
+from tuiwb.render.document import Document, Line, notes
+from tuiwb.render.evaluation.trial import OPENED_FROM, SMOOTHING_EXAMPLE, TABS, trial_report, trial_screen
+from tuiwb.render.evaluation.verdicts import fold_working
+from tuiwb.render.media.terminal import layout
+from tuiwb.render.numbers import exact
+from tuiwb.render.working.steps import Working
+from tuiwb.scene.examination import SMOOTHINGS, Examination, split_for
+from tuiwb.scene.results import Results
+from tuiwb.scene.scene import LAST, Scene
+from tuiwb.scene.trial import Method, Plan, Trial, View
+from tuiwb.tui import view
+from tuiwb.tui.dialogs import model as forms
+from tuiwb.tui.dialogs.base import Field, Form, Read
+from tuiwb.tui.pane import Pane
+
+_LISTS = ("mistakes", "cell-rows", "fold-rows")
+_PAGE = 10
+_ALL_THE_WAY = 10**9
+
+
+class Shown(NamedTuple):
+    lines: list[Line]
+    exam: Examination
+    working: Working | None
+    notes: tuple[str, ...]
+
+
+def _cursor_key(key: str, down: int, right: int = 0) -> Binding:
+    # These go before the page's own keys, which scroll.
+    return Binding(key, f"move({down}, {right})", show=False, priority=True)
+
+
+class EvaluatePane(Pane[Shown]):
+    ABOUT = (
+        "A model is good if it is right about rows that it has never seen. So the rows are dealt into "
+        "folds, each with the same mix of classes, and every fold is predicted by a model that learnt only "
+        "from the others. Accuracy on seen rows, those that the model learnt from, flatters it. The "
+        "baseline, always guessing the commonest class, is the score to beat.",
+        "The confusion matrix counts the rows by their real class (down) and their predicted class "
+        "(across), so the right answers lie on the diagonal. A class's recall is the share of its rows that "
+        "were found. Its precision is the share of the rows predicted as it that really are.",
+        "Log loss is the mean of -ln P(real class). Lower is better, and being sure and wrong costs most.",
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down", "move(1, 0)", "move", key_display="↑ ↓", tooltip="Move the cursor", priority=True),
+        _cursor_key("up", -1),
+        _cursor_key("right", 0, 1),
+        _cursor_key("left", 0, -1),
+        _cursor_key("pagedown", _PAGE),
+        _cursor_key("pageup", -_PAGE),
+        _cursor_key("end", _ALL_THE_WAY, _ALL_THE_WAY),
+        _cursor_key("home", -_ALL_THE_WAY, -_ALL_THE_WAY),
+        Binding("right", "step(1)", "step", key_display="← →", tooltip="Step through a row's working"),
+        Binding("left", "step(-1)", show=False),
+        Binding("space", "step(1)", show=False),
+        Binding("home", "go(0)", show=False, tooltip="Go to the working's first step"),
+        Binding("end", f"go({LAST})", show=False, tooltip="Go to the working's result"),
+        Binding("enter", "list_rows", "rows", tooltip="List the rows of this cell or fold"),
+        Binding("enter", "working", "working", tooltip="Show the working that made this row's prediction"),
+        Binding("enter", "example", f"open {SMOOTHING_EXAMPLE}"),
+        Binding("escape", "back", "back", tooltip="Go back from a working or a list"),
+        Binding("n", "next_row(1)", "next row", tooltip="Show the next row's working"),
+        Binding("p", "next_row(-1)", "previous", tooltip="Show the previous row's working"),
+        Binding("l", "logs", "logs", tooltip="Switch the working between products and logarithms"),
+        Binding("m", "switch_model", "model", tooltip="Switch between naive Bayes and logistic regression"),
+        Binding("t", "plan", "test", tooltip="Choose the test: folds, leave-one-out or a hold-out"),
+        Binding("r", "reshuffle", "reshuffle", tooltip="Deal the rows again, with the next seed"),
+        Binding("o", "options", "options", tooltip="Change smoothing, variance, the prior or the penalty"),
+        Binding("b", "compare", show=False, tooltip="Test both models, or the chosen one alone"),
+        Binding("i", "notes", show=False, tooltip="Read what was skipped or assumed"),
+        Binding("s", "view('scores')", show=False, tooltip="Show the scores and the confusion matrix"),
+        Binding("f", "view('folds')", show=False, tooltip="Show which rows fall in which fold"),
+        Binding("w", "view('mistakes')", show=False, tooltip="List every wrong prediction"),
+        Binding("g", "view('smoothing')", show=False, tooltip="Plot accuracy against smoothing"),
+        Binding("tab", "next_view", show=False, tooltip="Go to the next view"),
+    ]
+
+    def compute(self, scene: Scene, results: Results, room: Size) -> Shown:
+        exam, ascii, working = Examination(scene, results), self.workbench.ascii, None
+        if exam.shows_working:
+            key = exam.explanation, scene.logs
+            working = results.remember("trial working", key, lambda: fold_working(exam, ascii))
+        lines = layout(trial_screen(exam, working, room.width, room.height, ascii), room.width)
+        return Shown(lines, exam, working, exam.notes)
+
+    def present(self, scene: Scene, result: Shown) -> None:
+        self.query_one(view.Page).show(result.lines, place=(scene.source, scene.trial))
+
+    def report(self, scene: Scene, results: Results) -> Document:
+        return trial_report(Examination(scene, results))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.result is None:
+            return action in ("view", "next_view")
+        exam, trial = self.result.exam, self.scene.trial
+        working, has_rows = trial.working and len(exam.listed) > 0, len(exam.listed) > 0
+        example = trial.view == "smoothing" and not exam.has_counts
+        return {
+            "move": not working and not example and (has_rows or trial.view not in _LISTS),
+            "list_rows": not working and has_rows and trial.view in OPENED_FROM.values(),
+            "working": not working and has_rows and trial.view in _LISTS,
+            "example": example,
+            "back": working or trial.view != "scores",
+            "step": working,
+            "go": working,
+            "next_row": working and len(exam.listed) > 1,
+            "logs": working and self.scene.settings.model == "bayes",
+            "switch_model": not working and trial.view != "smoothing",
+            "plan": not working,
+            "options": not working,
+            "reshuffle": not working and exam.split.method != "leave-one-out",
+            "notes": bool(self.result.notes),
+        }.get(action, True)
+
+    @property
+    def _exam(self) -> Examination:
+        return cast(Shown, self.result).exam
+
+    def _look(self, **changes: Any) -> None:
+        self.change(trial=replace(self.scene.trial, **changes))
+
+    def action_view(self, name: View) -> None:
+        self._look(view=name, working=False, row=1)
+
+    def action_next_view(self) -> None:
+        names, now = list(TABS), self.scene.trial.view
+        self.action_view(names[(names.index(OPENED_FROM.get(now, now)) + 1) % len(names)])
+
+    def action_back(self) -> None:
+        shown, wanted = self._exam.scene, self.scene
+        if shown.but(trial=wanted.trial) != wanted or _tests(shown.trial) != _tests(wanted.trial):
+            raise SkipAction  # a test is running, and Escape is the workbench's key to cancel it
+        if self.scene.trial.working and len(self._exam.listed):
+            self._look(working=False)
+        else:
+            self.action_view(OPENED_FROM.get(self.scene.trial.view, "scores"))
+
+    def action_move(self, down: int, right: int) -> None:
+        exam, trial, by = self._exam, self.scene.trial, down + right
+        if trial.view == "scores":
+            actual, predicted = exam.cell_at(trial.actual, trial.predicted)
+            self._go_to_cell(actual + down, predicted + right)
+        elif trial.view == "folds":
+            self._look(fold=_within(min(trial.fold, len(exam.split)) - 1 + by, len(exam.split)) + 1)
+        elif trial.view == "smoothing":
+            now = self.scene.settings.smoothing
+            at = bisect_right(SMOOTHINGS, now) - 1 if by > 0 else bisect_left(SMOOTHINGS, now)
+            self.workbench.show(self.scene.tuned(smoothing=SMOOTHINGS[_within(at + by, len(SMOOTHINGS))]))
+        else:
+            self.action_next_row(by)
+
+    def _go_to_cell(self, actual: int, predicted: int) -> None:
+        classes, outcomes = self._exam.split.classes, self._exam.outcomes
+        self._look(
+            actual=classes[_within(actual, len(classes))],
+            predicted=outcomes[_within(predicted, len(outcomes))],
+        )
+
+    def action_next_row(self, by: int) -> None:
+        rows = self._exam.rows
+        self._look(row=int(rows[_within(self._exam.cursor_at(self.scene.trial.row) + by, len(rows))]))
+
+    def action_list_rows(self) -> None:
+        self.action_view("fold-rows" if self.scene.trial.view == "folds" else "cell-rows")
+
+    def action_working(self) -> None:
+        self._look(working=True, step=LAST)
+
+    def action_example(self) -> None:
+        self.workbench.show(self.scene.opening(SMOOTHING_EXAMPLE).but(trial=self.scene.trial))
+
+    def action_step(self, by: int) -> None:
+        if self.result and (working := self.result.working):
+            self.action_go(working.position(max(working.position(self.scene.trial.step) + by, 0)))
+
+    def action_go(self, step: int) -> None:
+        self._look(step=step)
+
+    def action_logs(self) -> None:
+        self.change(logs=not self.scene.logs)
+
+    def action_switch_model(self) -> None:
+        self.workbench.show(
+            self.scene.tuned(model="logistic" if self.scene.settings.model == "bayes" else "bayes")
+        )
+
+    def action_compare(self) -> None:
+        self._look(compare=not self._exam.compares)
+
+    def action_reshuffle(self) -> None:
+        self._look(seed=self.scene.trial.seed + 1)
+
+    def action_options(self) -> None:
+        self.app.push_screen(forms.settings_form(self.workbench, self._exam.data.table.classes))
+
+    def action_notes(self) -> None:
+        self.app.push_screen(Read("What was skipped or assumed", notes(cast(Shown, self.result).notes)))
+
+    def action_plan(self) -> None:
+        table, now = self._exam.data.table, self.scene.trial
+        folds = now.folds or min(DEFAULT_FOLDS, len(table))
+        fields = [
+            Field(
+                "method", now.method, "Folds test every row once; a hold-out tests some.", get_args(Method)
+            ),
+            Field("folds", str(folds), "How many folds, from 2. For the method folds."),
+            Field("hold out", exact(now.holdout), "The share to test, such as 0.3. For the method holdout."),
+            Field("seed", str(now.seed), "Another seed deals the rows differently."),
+        ]
+
+        def submit(values: list[str]) -> None:
+            method, count, share, seed = values
+            if method not in get_args(Method):
+                raise unknown("method", method, get_args(Method))
+            plan = Plan(
+                cast(Method, method), _whole("Folds", count), parse_share(share), _whole("The seed", seed)
+            )
+            split_for(table, plan)
+            self._look(**asdict(plan), working=False)
+
+        self.app.push_screen(Form("How to test", fields, submit))
+
+    def on_view_picked(self, event: view.View.Picked) -> None:
+        if self.result is None:
+            return
+        match event.pick.split(":"):
+            case ["cell", actual, predicted]:
+                self._go_to_cell(int(actual), int(predicted))
+            case ["fold", fold]:
+                self._look(fold=int(fold))
+            case ["row", row] if self.scene.trial.view in _LISTS:
+                self._look(row=int(row), working=event.double, step=LAST)
+            case ["row", row]:  # among the first few, under a matrix or the folds
+                self.action_list_rows()
+                self._look(row=int(row), working=True, step=LAST)
+            case ["model", model]:
+                self.workbench.show(self.scene.tuned(model=model))
+            case ["smoothing", smoothing]:
+                self.workbench.show(self.scene.tuned(smoothing=float(smoothing)))
+            case [step]:
+                self.action_go(int(step))
+        if event.double and event.pick.startswith(("cell", "fold")):
+            self.action_list_rows()
+
+
+def _tests(trial: Trial) -> tuple[Plan, bool | None]:
+    return trial.plan, trial.compare
+
+
+def _within(at: int, count: int) -> int:
+    return min(max(at, 0), count - 1)
+
+
+def _whole(name: str, text: str) -> int:
+    if not (digits := text.replace(",", "")).isdecimal() or len(digits) > 18:
+        raise InputError(f'{name} must be a whole number, not "{text}".')
+    return int(digits)
