@@ -70,8 +70,8 @@ def terminal(*command, size=(24, 80)):
         os.close(far)
 
 
-def first_frame(wanted=b"Step 1"):
-    """Until the first pane is drawn, working and all; for the empty app, until its blank screen is."""
+def first_frame(wanted):
+    """Until a text is on the screen; for the empty app, until its blank screen is drawn."""
 
     def until(text, *command):
         with terminal(*command) as screen:

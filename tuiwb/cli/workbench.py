@@ -82,15 +82,20 @@ def parse_size(size: str) -> tuple[int, int]:
 
 def prepare(scene: Scene, ascii: bool = False, light: bool = False, clock: bool = True) -> "Workbench":
     """A workbench whose data has been read, so that a bad file is an error here and not on a screen."""
-    from tuiwb.scene.results import Results
-
-    results = Results()
-    dataset = results.dataset(scene)
-    if scene.query:
-        dataset.query(scene.query)
-
+    from tuiwb.data.catalogue import catalogue
     from tuiwb.tui.app import Workbench
 
+    results = None
+    built_in = scene.data in catalogue() and not Path(scene.data).exists()
+    if not built_in or scene != Scene(scene.pane, scene.data):  # else nothing can be wrong with it
+        from tuiwb.scene.results import Results
+
+        results = Results()
+        dataset = results.dataset(scene)
+        if scene.query:
+            dataset.query(scene.query)
+        if scene.settings.prior:
+            results.model(scene)
     workbench = Workbench(scene, ascii=ascii or lacks_unicode(), clock=clock, results=results)
     workbench.theme = "light" if light else "dark"
     return workbench

@@ -126,7 +126,10 @@ class Tally:
 def tally(values: tuple[str, ...], codes: Ints, labels: Ints, classes: int, weights: Floats | None) -> Tally:
     """Count each pair of a label and a code. Missing codes fall in a first slot, which is dropped."""
     slots = len(values) + 1
-    counts = np.bincount(labels * np.intp(slots) + codes + 1, weights, minlength=classes * slots)
+    pairs = labels * np.intp(slots)
+    pairs += codes
+    pairs += 1
+    counts = np.bincount(pairs, weights, minlength=classes * slots)
     return Tally(values, counts.reshape(classes, slots)[:, 1:].astype(np.float64))
 
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import count
 from operator import add
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from tuiwb.core.blocks import in_blocks
 from tuiwb.core.progress import report
 from tuiwb.core.settings import WordRule
 
@@ -39,11 +41,14 @@ def words(text: str, rule: WordRule = "letters") -> list[str]:
     if rule == "sklearn":
         return _SKLEARN_WORD.findall(text.lower())
     runs: list[str] = _RUN.findall(unicodedata.normalize("NFKC", text).lower())
-    return runs if text.isascii() else [word for run in runs for word in _words_of_run(run)]
-
-
-def _words_of_run(run: str) -> list[str]:
-    return [*run, *map(add, run, run[1:])] if _is_unspaced(run) else [run]
+    if text.isascii():
+        return runs
+    found: list[str] = []
+    for run in runs:
+        characters = list(run) if _is_unspaced(run) else [run]
+        found += characters
+        found += map(add, characters, characters[1:])
+    return found
 
 
 def stretches(text: str, rule: WordRule = "letters") -> Iterator[tuple[str, list[str]]]:
@@ -86,10 +91,15 @@ class Bag:
 
     def take(self, rows: "Ints | slice") -> "Bag":
         """Some of the documents, with the same vocabulary."""
-        lengths = self.lengths[rows]
-        starts = _starts(lengths)
-        shifts = np.repeat(self.starts[:-1][rows] - starts[:-1], lengths)
-        return Bag(self.vocabulary, self.words[shifts + np.arange(len(shifts))], starts)
+        firsts, lengths = self.starts[:-1][rows], self.lengths[rows]
+
+        def gather(block: slice) -> "Ints":
+            shifts = np.repeat(firsts[block] - _starts(lengths[block])[:-1], lengths[block])
+            return self.words.take(shifts + np.arange(len(shifts)))
+
+        width = 8 * (1 + len(self.words) // max(len(self.lengths), 1))
+        taken = np.concatenate(list(in_blocks(gather, len(lengths), width, "Gathering the words")))
+        return Bag(self.vocabulary, taken, _starts(lengths))
 
     def distinct(self) -> "Bag":
         """Each document reduced to its set of words."""
@@ -99,41 +109,38 @@ class Bag:
         return Bag(self.vocabulary, kept, _starts(np.bincount(rows, minlength=len(self.lengths))))
 
 
-def _starts(lengths: NDArray[Any] | list[int]) -> "Ints":
+def _starts(lengths: NDArray[Any]) -> "Ints":
     starts = np.zeros(len(lengths) + 1, dtype=np.intp)
-    starts[1:] = lengths
-    return starts.cumsum()
+    np.cumsum(lengths, out=starts[1:])
+    return starts
 
 
 def _bag(texts: Sequence[str | None], rule: WordRule) -> Bag:
-    found: list[list[str]] = []
+    number: defaultdict[str, int] = defaultdict(count().__next__)  # a new word takes the next number
+    numbered: list[int] = []
+    starts = [0]
     for at, text in enumerate(texts):
-        if at % 20_000 == 1:
+        if at % 20_000 == 19_999:
             report("Finding the words", at / len(texts))
-        found.append(words(text or "", rule))
-    every = list(chain.from_iterable(found))
-    vocabulary = tuple(sorted(set(every)))
-    position = dict(zip(vocabulary, range(len(vocabulary)), strict=True))
-    numbered = np.fromiter(map(position.__getitem__, every), np.intp, len(every))
-    return Bag(vocabulary, numbered, _starts(list(map(len, found))))
+        numbered += map(number.__getitem__, words(text or "", rule))
+        starts.append(len(numbered))
+    vocabulary = tuple(sorted(number))
+    renumbered = np.argsort(np.fromiter(map(number.__getitem__, vocabulary), np.intp)).astype(np.int32)
+    return Bag(vocabulary, renumbered[np.fromiter(numbered, np.intp, len(numbered))], np.array(starts))
 
 
 def _bag_by_pieces(texts: "Sequence[str | None] | pl.Series", rule: WordRule) -> Bag:
     """Most of what stands between spaces recurs, so look for words in each distinct piece just once."""
     import polars as pl
 
-    pieces = pl.Categories.random()
-    split = pl.col("text").fill_null("").str.split(" ").cast(pl.List(pl.Categorical(pieces)))
+    piece = pl.Categorical(pl.Categories.random())
+    split = pl.col("text").fill_null("").str.split(" ").cast(pl.List(piece))
     cut = (
-        pl.Series("text", texts, pl.String)
-        .to_frame()
-        .lazy()
-        .select(split)
-        .collect(engine="streaming")["text"]
+        pl.LazyFrame([pl.Series("text", texts, pl.String)]).select(split).collect(engine="streaming")["text"]
     )
-    by_piece = _bag(pieces.to_series().to_list(), rule).take(
-        cut.explode().to_physical().to_numpy().astype(np.intp)
-    )
+    codes = cut.explode().to_physical().to_numpy().astype(np.intp)
+    distinct = pl.int_range(codes.max() + 1, dtype=pl.UInt32, eager=True).cat.to(piece).cast(pl.String)
+    by_piece = _bag(distinct.to_list(), rule).take(codes)
     return Bag(by_piece.vocabulary, by_piece.words, by_piece.starts[_starts(cut.list.len().to_numpy())])
 
 

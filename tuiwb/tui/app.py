@@ -86,7 +86,7 @@ class Workbench(App[None]):
         self.stage = Stage()
         self._tabs, self._footer = View("tabs"), View("footer")
         self._message, self._cover = View("message", "snug"), View("cover")
-        self._about, self._progress, self._has_clock = "", False, clock
+        self._about, self._progress, self._has_clock = "opening...", False, clock
 
     @cached_property
     def results(self) -> "Results":
@@ -168,8 +168,14 @@ class Workbench(App[None]):
         self.set_class(self.no_color or few_colours, "colourless")
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.draw_chrome())
         self._clock = self.set_interval(1 / FRAMES_A_SECOND, self.tick, pause=True)
-        await self.stage.turn_to(self.wanted.pane)
-        self.stage.update()
+        self.draw_chrome()
+        self.call_after_refresh(self.call_later, self._begin)
+
+    async def _begin(self) -> None:
+        """Load the first pane, and NumPy and polars with it. The first frame does not wait for that."""
+        if not self.stage.panes:
+            await self.stage.turn_to(self.wanted.pane)
+            self.stage.update()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), self._printable]
@@ -228,9 +234,10 @@ class Workbench(App[None]):
         )
 
     async def on_event(self, event: events.Event) -> None:
-        pressed = isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded
-        if pressed and self._message.display and not self._progress:
-            self.say("")
+        if isinstance(event, events.Key | events.MouseDown | events.Paste) and not event.is_forwarded:
+            await self._begin()
+            if self._message.display and not self._progress:
+                self.say("")
         await super().on_event(event)
 
     # Keys, help and the palette
