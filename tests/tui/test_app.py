@@ -9,15 +9,7 @@ from tuiwb.core.progress import report
 from tuiwb.data.options import Query
 from tuiwb.scene import results
 from tuiwb.scene.scene import Scene
-from tuiwb.tui.driver import Driver, drive
-
-
-async def test_the_documented_way_to_test():
-    async with Workbench("iris").run_test() as pilot:
-        await pilot.press("f3", "right")
-        screen = Driver(pilot)
-        await screen.settle()
-        assert "0.3333" in screen.text
+from tuiwb.tui.driver import drive
 
 
 async def test_panes_by_key_digit_and_click():

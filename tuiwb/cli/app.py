@@ -43,7 +43,8 @@ def command(function: Callable[..., int | None]) -> Callable[..., int | None]:
     run.__signature__ = signature  # type: ignore[attr-defined]
     run.__annotations__ = {name: each.annotation for name, each in parameters.items()}
     COMMANDS.append(function.__name__.rstrip("_"))
-    app.command(COMMANDS[-1], help=function.__doc__)(run)
+    app.command(COMMANDS[-1], help=function.__doc__, short_help=(function.__doc__ or "").split("\n")[0])(run)
+    app.registered_commands.sort(key=lambda each: str(each.name))
     return function
 
 

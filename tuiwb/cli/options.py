@@ -11,7 +11,7 @@ from tuiwb.data.options import Query, Reading
 
 _DATA = "A file, a folder of text files, - for standard input, or a built-in dataset."
 Data = Annotated[str, Argument(metavar="DATA", help=_DATA)]
-OptionalData = Annotated[str | None, Argument(metavar="[DATA]", help=_DATA)]
+OptionalData = Annotated[str | None, Argument(metavar="DATA", help=_DATA)]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Fixes whatever is random.")]
 Ascii = Annotated[bool, Option("--ascii", help="Draw with ASCII characters alone.")]
 ConventionName = Annotated[

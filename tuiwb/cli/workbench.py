@@ -43,7 +43,12 @@ def open_(
 @command
 def snapshot(
     data: OptionalData = None,
-    keys: Annotated[str, Option(help='Keys to press, such as "f3 right right". Other words are typed.')] = "",
+    keys: Annotated[
+        str,
+        Option(
+            "--keys", metavar="KEYS", help='Keys to press, such as "f3 right right". Other words are typed.'
+        ),
+    ] = "",
     size: Size = "80x24",
     svg: Annotated[Path | None, Option(metavar="FILE", help="Also save the screen as a picture.")] = None,
     *,

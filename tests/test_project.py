@@ -1,0 +1,64 @@
+"""The README, the manual and the packaging say what is true."""
+
+import re
+import shlex
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tuiwb.cli import main
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("command", "screen"),
+    re.findall(r"<!-- tuiwb (snapshot.*?) -->\n```text\n(.*?)```", README, re.DOTALL),
+    ids=lambda text: text[:16],
+)
+def test_the_readmes_screens_are_real(capsys, command, screen):
+    main(shlex.split(command))
+    assert capsys.readouterr().out == screen
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert blocks("README.md", "sh")[1].strip() in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
+
+
+def test_the_readmes_python(capsys):
+    exec(blocks("README.md", "python")[0], {})
+    assert 'The prediction is "Chinstrap"' in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", ["docs/commands.md", "docs/headless.md"])
+def test_the_manuals_commands(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert {main(shlex.split(line)[1:]) for line in blocks(page, "sh")[0].splitlines()} == {0}
+
+
+@pytest.mark.parametrize("example", blocks("docs/headless.md", "python"), ids=["drive", "pilot"])
+async def test_the_manuals_tests(example):
+    names = {}
+    exec(example, names)
+    await next(value for name, value in names.items() if name.startswith("test_"))()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_a_wheel_would_hold_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"][
+        "packages"
+    ]
+    found = {".".join(each.parent.relative_to(ROOT).parts) for each in (ROOT / "tuiwb").rglob("*.py")}
+    assert set(listed) == found | {"tuiwb.datasets"}
