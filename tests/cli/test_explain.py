@@ -2,6 +2,7 @@ import json
 import math
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -93,6 +94,20 @@ def test_snapshot_prints_the_screen_and_saves_a_picture(capsys, tmp_path):
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) == 30 and "76.3%" in "".join(lines)  # 1/4 x (2/9)² against 3/4 x (1/14)²
     assert "76.3%" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_general_options_are_taken_by_any_command(capsys):
+    assert main(["inspect", "iris", "--seed", "3", "--ascii"]) == 0
+    assert "setosa" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_a_message():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [sys.executable, "-m", "tuiwb", "datasets"], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr) == (2, b"tuiwb: No space left on device.\n")
 
 
 def test_the_command_line_loads_nothing_heavy_until_a_command_needs_it():

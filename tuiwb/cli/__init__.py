@@ -24,14 +24,15 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         return complain(str(error))
     except typer.TyperException as error:
-        return complain(f"{error.format_message()} See --help.")
+        return complain(f"{error.format_message().rstrip('.')}. See --help.")
     except MemoryError:
         return complain(NO_MEMORY)
     except (KeyboardInterrupt, typer.Abort):
         return 130
-    except BrokenPipeError:  # the reader, such as `head`, has all it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try what is left again as it exits
+        # A broken pipe only means that a reader, such as `head`, has all it wants.
+        return 0 if isinstance(error, BrokenPipeError) else complain(f"{error.strerror or error}.")
     return status if isinstance(status, int) else 0
 
 
@@ -40,6 +41,8 @@ def _with_command(words: list[str]) -> list[str]:
     first = words[0] if words else ""
     if first in (*COMMANDS, "--help", "-h", "--version"):
         return words
+    if first == "help" and not Path(first).exists():
+        return [*words[1:], "--help"]
     if get_close_matches(first, COMMANDS, cutoff=0.7) and not Path(first).suffix and not Path(first).exists():
         raise unknown("command", first, COMMANDS)
     return ["open", *words]

@@ -23,6 +23,13 @@ class Group(NamedTuple):
     build: Callable[..., object]
 
 
+def _general(
+    seed: Annotated[int, typer.Option(hidden=True)] = 0,
+    ascii: Annotated[bool, typer.Option("--ascii", hidden=True)] = False,
+) -> None:
+    """What a script may pass to any command, even one that draws nothing or has nothing random in it."""
+
+
 def command(function: Callable[..., int | None]) -> Callable[..., int | None]:
     """Add a command, named as the function is, in which each `Group` parameter stands for its options."""
     parameters: dict[str, inspect.Parameter] = {}
@@ -35,7 +42,13 @@ def command(function: Callable[..., int | None]) -> Callable[..., int | None]:
         else:
             parameters[name] = parameter
 
+    idle = {
+        name: each for name, each in inspect.signature(_general).parameters.items() if name not in parameters
+    }
+    parameters |= idle
+
     def run(**given: Any) -> int | None:
+        given = {name: value for name, value in given.items() if name not in idle}
         built = {name: group.build(*map(given.pop, options)) for name, (group, options) in groups.items()}
         return function(**given, **built)
 
