@@ -12,7 +12,7 @@ from tuiwb.core.decision import softmax
 from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import Weighted
 from tuiwb.core.features import learn_features
-from tuiwb.core.hill import Hill, penalties
+from tuiwb.core.log_likelihood import Hill, penalties
 from tuiwb.core.logistic import COLLINEAR, SEPARABLE, fit
 from tuiwb.core.settings import Settings, settings_for
 from tuiwb.core.table import Table

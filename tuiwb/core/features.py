@@ -8,7 +8,7 @@ from itertools import accumulate, compress
 import numpy as np
 
 from tuiwb.core.blocks import in_blocks
-from tuiwb.core.design import Design, count_matrix
+from tuiwb.core.design_matrix import Design, count_matrix
 from tuiwb.core.errors import InputError, listing, shorten
 from tuiwb.core.settings import Kind, WordRule
 from tuiwb.core.statistics import moments

@@ -14,7 +14,7 @@ from tuiwb.core.ascent.separability import optimum
 from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import NO_VALUE, UNKNOWN_WORD, UNSEEN, Explanation, Skipped, Term, Weighted
 from tuiwb.core.features import FARTHEST, Features, learn_features
-from tuiwb.core.hill import Hill, penalties
+from tuiwb.core.log_likelihood import Hill, penalties
 from tuiwb.core.settings import Kind, Settings
 from tuiwb.core.table import MISSING, Floats, Table, index, need_two_classes
 from tuiwb.core.words import words

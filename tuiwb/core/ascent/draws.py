@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from tuiwb.core.design import Matrix
-from tuiwb.core.hill import Hill
+from tuiwb.core.design_matrix import Matrix
+from tuiwb.core.log_likelihood import Hill
 from tuiwb.core.table import Floats, Ints
 
 _CELLS = 2**16  # of the design matrix, written out at a time

@@ -11,7 +11,7 @@ from tuiwb.core.ascent.polynomial import Polynomial
 from tuiwb.core.ascent.separability import optimum
 from tuiwb.core.errors import InputError, listing
 from tuiwb.core.features import Features, learn_features
-from tuiwb.core.hill import Hill, Survey, penalties
+from tuiwb.core.log_likelihood import Hill, Survey, penalties
 from tuiwb.core.settings import LARGEST, WordRule
 from tuiwb.core.table import Floats, Ints, Table, find_class, need_two_classes
 

@@ -15,7 +15,7 @@ from tuiwb.core.ascent.ground import Graph, Ground, LogLikelihood, starting_weig
 from tuiwb.core.ascent.newton import backtrack
 from tuiwb.core.ascent.settings import AscentSettings
 from tuiwb.core.errors import InputError
-from tuiwb.core.hill import Survey, errors
+from tuiwb.core.log_likelihood import Survey, errors
 from tuiwb.core.settings import LARGEST
 from tuiwb.core.table import Floats
 

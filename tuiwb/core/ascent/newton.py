@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tuiwb.core.hill import Hill, Survey
+from tuiwb.core.log_likelihood import Hill, Survey
 from tuiwb.core.progress import report
 from tuiwb.core.table import Floats
 

@@ -8,7 +8,7 @@ shrink to nothing, and on such an endless slope each one adds about 1 to some ro
 import numpy as np
 
 from tuiwb.core.ascent.newton import Stride, newton_steps
-from tuiwb.core.hill import Hill
+from tuiwb.core.log_likelihood import Hill
 from tuiwb.core.table import Floats
 
 _TIED = 1e-10  # a row whose margin is this small beside the largest lies on the boundary

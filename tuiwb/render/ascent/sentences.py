@@ -4,7 +4,7 @@ import numpy as np
 
 from tuiwb.core.ascent.ground import Graph, LogLikelihood
 from tuiwb.core.errors import counted, shorten
-from tuiwb.core.hill import sigmoid
+from tuiwb.core.log_likelihood import sigmoid
 from tuiwb.render.document import Span
 from tuiwb.render.numbers import exact, number
 from tuiwb.scene.ascent import Moment, Run
@@ -20,6 +20,11 @@ STATUSES = {
 def short(value: float, digits: int = 4) -> str:
     """A number that stays short however large it grows."""
     return number(value, digits) if abs(value) < 1e9 else f"{value:.{min(digits, 4) - 1}e}".replace("+", "")
+
+
+def in_full(x: float) -> str:
+    """A polynomial's x, whose last steps are tiny: to ten digits, but without zeros at the end."""
+    return exact(float(f"{x:.10g}")) if abs(x) < 1e9 else short(x)
 
 
 def height_name(run: Run) -> str:

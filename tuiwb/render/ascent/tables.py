@@ -6,10 +6,10 @@ import numpy as np
 
 from tuiwb.core.ascent.ground import Graph, LogLikelihood
 from tuiwb.core.errors import shorten
-from tuiwb.core.hill import sigmoid
+from tuiwb.core.log_likelihood import sigmoid
 from tuiwb.core.table import Floats
 from tuiwb.render.ascent.plots import weight_look
-from tuiwb.render.ascent.sentences import scale_name, short
+from tuiwb.render.ascent.sentences import in_full, scale_name, short
 from tuiwb.render.document import Document, Grid, Paragraph, Span, Text, class_glyph, class_style
 from tuiwb.render.media.terminal import cut, line, width_of
 from tuiwb.render.numbers import exact, figure, from_log
@@ -18,9 +18,9 @@ from tuiwb.scene.ascent import TRACED, Moment
 _CELL = 9  # columns keep their width from frame to frame
 
 
-def _cell(value: float, digits: int = 5, style: str = "", sign: str = "") -> Text:
-    text = short(value, digits)
-    return [sign + " " * (_CELL - len(text)), figure(text, style)]
+def _cell(value: float, digits: int | None = 5, style: str = "", sign: str = "") -> Text:
+    text, size = (short(value, digits), _CELL) if digits else (in_full(value), _CELL + 4)
+    return [sign + " " * (size - len(text)), figure(text, style)]
 
 
 def _names(moment: Moment, listed: range, width: int, lettered: bool) -> list[Text]:
@@ -41,7 +41,7 @@ def update(moment: Moment, listed: range, width: int, lettered: bool = False) ->
     run, step = moment.run, moment.step
     on_graph, at = isinstance(run.ground, Graph), run.order[listed.start : listed.stop]
     weight, gradient = ("x", "slope") if on_graph else ("weight", "gradient")
-    digits = 10 if on_graph else 5
+    digits = None if on_graph else 5
     rate = exact(step.rate) if run.settings.rate else short(step.rate).rjust(7)
     move = "move" if run.settings.method == "newton" else gradient
     header = [_which(listed, len(run.order)), weight, "+ rate", f"× {move}", f"= new {weight}"]
@@ -52,9 +52,9 @@ def update(moment: Moment, listed: range, width: int, lettered: bool = False) ->
         [_cell(each, digits, "bold", "= ") for each in step.following[at]],
     ]
     if scale_name(run) == "standardised" and width >= 76:
-        header.append("(unscaled)")
+        header.append("in data units")
         columns.append([_cell(each, style="dim") for each in run.ground.in_own_units(step.following)[at]])
-    names = _names(moment, listed, width - 11 * len(columns) - 7, lettered)
+    names = _names(moment, listed, width - 11 * len(columns) - 10, lettered)
     return Grid(header, list(zip([""] if on_graph else names, *columns, strict=True)))
 
 
@@ -62,23 +62,23 @@ def result(moment: Moment, listed: range, width: int, lettered: bool = False, di
     """Where the run stands, in the data's own units, beside where the top is."""
     run, weights = moment.run, moment.step.weights
     on_graph, at = isinstance(run.ground, Graph), run.order[listed.start : listed.stop]
-    digits = 10 if on_graph else digits
+    shown = None if on_graph else digits
     with np.errstate(all="ignore"):
         gradient = run.ground.survey(weights).gradient
-    own = "reached" if on_graph else "weight, unscaled" if scale_name(run) == "standardised" else "weight"
-    columns = {own: [_cell(each, digits, "bold") for each in run.ground.in_own_units(weights)[at]]}
+    own = "reached" if on_graph else "weight" + " in data units" * (scale_name(run) == "standardised")
+    columns = {own: [_cell(each, shown, "bold") for each in run.ground.in_own_units(weights)[at]]}
     if run.ground.top is not None:
-        columns["at the top"] = [_cell(each, digits) for each in run.ground.top[at]]
+        columns["at the top"] = [_cell(each, shown) for each in run.ground.top[at]]
     if scale_name(run) == "standardised" and width >= 76:
         columns["standardised"] = [_cell(each) for each in weights[at]]
     columns["slope" if on_graph else "gradient"] = [_cell(each, 4) for each in gradient[at]]
-    names = _names(moment, listed, width - 14 * len(columns), lettered)
+    names = _names(moment, listed, width - 13 * len(columns) - len(own) // 2, lettered)
     return Grid([_which(listed, len(run.order)), *columns], list(zip(names, *columns.values(), strict=True)))
 
 
 def slope(moment: Moment, graph: Graph) -> Paragraph:
     """The derivative with x put in."""
-    x = short(moment.step.weights[0], 10)
+    x = in_full(moment.step.weights[0])
     put_in = graph.slope.written(f"({x})" if x.startswith("-") else x, "×")
     parts = dict.fromkeys([str(graph.slope), put_in, short(graph.slope(moment.step.weights)[0])])
     return Paragraph("slope = " + " = ".join(parts if len(put_in) < 44 else list(parts)[::2]))
@@ -95,7 +95,7 @@ def rows(moment: Moment, ground: LogLikelihood, listed: range, cursor: int, widt
     lines: list[list[Text]] = []
     for place, row in enumerate(listed):
         label, mark = int(ground.table.y[row]), "cursor" if row == cursor else ""
-        copies = "" if hill.copies is None else f"×{hill.copies[place]:.3g}"
+        copies = "" if hill.copies is None else f"×{hill.copies[place]:.6g}"
         cells = [
             Span(f"{'>' if mark else ' '} {ground.row_numbers[row]}{copies}"),
             Span(f"{class_glyph(label)} {hill.labels[place]}", class_style(label)),

@@ -8,7 +8,7 @@ from tuiwb.core.bayes import Bayes
 from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import Counted, Density
 from tuiwb.core.frequencies import Frequencies
-from tuiwb.core.hill import sigmoid
+from tuiwb.core.log_likelihood import sigmoid
 from tuiwb.render.document import GAP, Document, Grid, Paragraph, Span, Text, class_label
 from tuiwb.render.lessons.people import people
 from tuiwb.render.media.terminal import layout

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tuiwb.core.blocks import in_blocks
-from tuiwb.core.design import Design
+from tuiwb.core.design_matrix import Design
 from tuiwb.core.table import Floats, Ints
 
 
