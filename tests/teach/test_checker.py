@@ -11,7 +11,8 @@ from tuiwb.core.errors import InputError
 from tuiwb.data.options import Query
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
-from tuiwb.teach.checking.checker import agrees, check
+from tuiwb.teach.checking.answers import agrees
+from tuiwb.teach.checking.checker import check
 
 TENNIS = Scene()
 TEXTBOOK = TENNIS.under("textbook")
@@ -100,6 +101,7 @@ def test_a_product_too_small_for_a_float():
         (tennis(lambda count, _, values: F(count + 1, 14 + values)), "pooled_denominator", 3),
         (tennis(laplace, prior=(1, 1), counts=COUNTS[-1:]), "last_factor", 2),
         (tennis(laplace, counts=COUNTS[:2] + COUNTS[3:]), "missed_factor", 5),
+        (tennis(laplace, counts=[]), "no_evidence", 3),
         (f"{1 - float(tennis(laplace)):.4f}", "classes_swapped", 8),
     ],
 )
@@ -135,6 +137,31 @@ def test_a_convention_with_a_slip():
 def test_a_zero_count_left_unsmoothed():
     overcast = Scene(query=Query(row=3))  # no "no" day is overcast
     assert "no_smoothing" in check(overcast, RESULTS, "no", "0").causes
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("0.8", "too few digits. Give two"),
+        ("0.02", "too few digits to show the slip"),
+        ("79.5", "79.5 needs its % sign"),
+        ("0.79", "one out in its last digit"),
+        ("1.2", "lies from 0 to 1"),
+    ],
+)
+def test_an_answer_that_is_badly_written_is_told_so(answer, said):
+    verdict = check(TEXTBOOK, RESULTS, "no", answer)
+    assert (verdict.correct, verdict.causes) == (False, ()) and said in verdict.message
+
+
+def test_words_counted_another_way_or_logged_in_tens():
+    # Manning, Raghavan and Schütze, examples 13.1 and 13.2
+    scene = Scene(data="china", query=Query(text="Chinese Chinese Chinese Tokyo Japan"))
+    bernoulli = share(F(3, 4) * F(4, 5) * F(1, 5) ** 2 * F(3, 5) ** 3, F(1, 4) * F(2, 3) ** 6)
+    assert check(scene, RESULTS, "yes", bernoulli).causes == ("word_model",)
+    assert (
+        "raise 10" in check(scene, RESULTS, "yes", f"{math.log10(3 / 4 * (3 / 7) ** 3 / 14**2):.3f}").message
+    )
 
 
 def test_logistic_regression():

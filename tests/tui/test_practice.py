@@ -35,7 +35,7 @@ async def test_practice_names_a_slip_and_shows_a_step_once_it_is_right():
         assert "5/14 = 0.3571" in screen.text and "was right" in screen.text
         await screen.press("right")
         await answer(screen, "4/7")
-        assert "added once per class below the line" in prose(screen) and "0.5" not in screen.text
+        assert "added twice below the line" in prose(screen) and "0.5" not in screen.text
         await answer(screen, "4/8")
         assert "(3+1)/(5+3) = 0.5000" in screen.text
 

@@ -34,6 +34,16 @@ class Answer(NamedTuple):
         """The same, but a single digit must be exact: 0.8 is no answer for 0.795."""
         return self._within(value, self.margin if self.digits >= LEAST_DIGITS else Decimal(0))
 
+    def near_miss(self, value: float | Decimal) -> str:
+        """What is wrong with the way that it is written, if it is all but the value."""
+        if self.rounds(value):
+            return f"{self.text} has too few digits. Give two or more."
+        if 0 < value <= 1 < self.value and self.agrees(100 * value):
+            return f"{self.text} needs its % sign."
+        if LEAST_DIGITS <= self.digits < EXACT and self._within(value, 2 * self.margin):
+            return f"{self.text} is one out in its last digit. Round to the nearest, and only at the end."
+        return ""
+
     def _within(self, value: float | Decimal, margin: Decimal) -> bool:
         gap = _WIDE.subtract(Decimal(value), self.value).copy_abs()
         return gap.is_finite() and gap <= _WIDE.fma(self.value.copy_abs(), _FLOAT_SLACK, margin)

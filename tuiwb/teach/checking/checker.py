@@ -19,12 +19,10 @@ from tuiwb.render.working.steps import Working
 from tuiwb.render.working.variants import convention_settings, explained_under
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
-from tuiwb.teach.checking.answers import LEAST_DIGITS, Answer, agrees, parse_answer, power_of_e
+from tuiwb.teach.checking.answers import LEAST_DIGITS, Answer, parse_answer, power_of_e
 from tuiwb.teach.checking.figures import Figure, Misreport, posterior, same_term
 from tuiwb.teach.checking.rounding import roundings
 from tuiwb.teach.checking.slips import Route, slips
-
-__all__ = ["Verdict", "agrees", "check", "check_figure", "class_position"]
 
 _MOST_DRIFT = Decimal("0.1")  # rounding that moves a figure by a larger share of it was too coarse
 _MOST_OTHERS = 2
@@ -83,9 +81,7 @@ def check_figure(
         message += "" if _only_unfinished(found[0]) else truth
         causes = dict.fromkeys(cause for each in found for cause in each.causes)
         return verdict(False, causes=tuple(causes), message=message, step=step + 1)
-    if answer.rounds(value):
-        return verdict(False, message=f"{answer.text} has too few digits. Give two or more.")
-    return verdict(False, message=_unexplained(answer, figure) + truth)
+    return verdict(False, message=answer.near_miss(value) or _unexplained(answer, figure) + truth)
 
 
 def _value(figure: Figure | Misreport, explanation: Explanation) -> Decimal:
@@ -214,8 +210,10 @@ def _explained(answer: Answer, found: Sequence[_Suspect], where: str) -> str:
 
 
 def _unexplained(answer: Answer, figure: Figure) -> str:
-    said = f"{answer.text} is not right, and none of the conventions or usual slips gives it."
     if figure.probability and not 0 <= answer.value <= 1:
-        return f"{said} A probability lies from 0 to 1; a percentage needs its % sign."
+        return f"{answer.text} is not right: a probability lies from 0 to 1, or has a % sign."
+    if answer.digits < LEAST_DIGITS:
+        return f"{answer.text} is not right, and has too few digits to show the slip. Give three or four."
+    said = f"{answer.text} is not right, and none of the conventions or usual slips gives it."
     advice = "More digits may show the slip." if answer.digits < 4 else "Check the arithmetic step by step."
     return f"{said} {advice}"

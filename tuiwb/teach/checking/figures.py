@@ -84,7 +84,11 @@ def posterior(right: Explanation, of: int) -> Figure:
     summed = undivided._replace(
         how="the sum never turned into a probability", cure=f"now raise e to it, and {divide}", as_log=True
     )
-    misreports = (undivided, summed, *_swapped(right, of, _log_posterior, False))
+    in_tens = summed._replace(
+        log=lambda explanation: _log_joint(of, explanation) / math.log(10),
+        cure=f"now raise 10 to it, and {divide}",
+    )
+    misreports = (undivided, summed, *[in_tens] * (not logistic), *_swapped(right, of, _log_posterior, False))
     return Figure(
         f"the probability of {_quoted(right, of)}", partial(_log_posterior, of), False, True, misreports
     )
@@ -105,7 +109,3 @@ def product(right: Explanation, of: int, as_log: bool) -> Figure:
     name = f"the {'sum' if as_log else 'product'} of {_quoted(right, of)}"
     swapped = _swapped(right, of, _log_joint, as_log, len(right.terms) - 1)
     return Figure(name, partial(_log_joint, of), as_log, misreports=tuple(swapped))
-
-
-def total() -> Figure:
-    return Figure("the total", lambda explanation: explanation.log_total)

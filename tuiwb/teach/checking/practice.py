@@ -14,8 +14,7 @@ from tuiwb.scene.scene import Scene
 from tuiwb.teach.checking import figures
 from tuiwb.teach.checking.checker import check_figure
 from tuiwb.teach.checking.marking import Marked
-
-_DENSITY = "exp(-(x-mean)^2/(2×sd^2)) / (sd×sqrt(2 pi))"
+from tuiwb.teach.checking.slips import DENSITY
 
 
 class Blank(NamedTuple):
@@ -89,7 +88,7 @@ def recipe(working: Working, step: Step) -> str:
         return f"Divide its {'e^score' if working.logistic else 'product'} by the total over the classes."
     if step.kind == "total":
         return "Add up its column." if working.adds else "Multiply down its column."
-    term, formula = working.term(step), _DENSITY
+    term, formula = working.term(step), DENSITY
     match term.operands:
         case Weighted():
             return "It is weight × value."

@@ -17,6 +17,7 @@ from tuiwb.render.working.formulas import label
 
 Explain = Callable[[Settings], Explanation]
 
+_WORD_MODELS = {"counts": "word counts", "set": "sets of words", "bernoulli": "the Bernoulli model"}
 _FEW_TERMS = 10  # among more, leaving out one or another would explain almost any answer
 
 
@@ -42,8 +43,8 @@ class _Misread(NamedTuple):
 _MISREAD = (
     _Misread("variance_for_deviation", "the variance put where the deviation belongs", 1, -2, -1),
     _Misread("deviation_for_variance", "the deviation put where the variance belongs", 1, 1, 0.5),
-    _Misread("misplaced_bracket", "a bracket missing in the exponent, /2×sd² for /(2×sd²)", 1, 4, 0),
-    _Misread("misplaced_bracket", "a bracket misplaced in the exponent, (2×sd)² for 2×sd²", 0.5, 0, 0),
+    _Misread("misplaced_bracket", "a bracket missing in the exponent, /2×sd^2 for /(2×sd^2)", 1, 4, 0),
+    _Misread("misplaced_bracket", "a bracket misplaced in the exponent, (2×sd)^2 for 2×sd^2", 0.5, 0, 0),
     _Misread(
         "misplaced_bracket", "a bracket misplaced in the exponent, so that its minus is squared", -1, 0, 0
     ),
@@ -51,7 +52,7 @@ _MISREAD = (
     _Misread("misplaced_bracket", "a bracket misplaced, sqrt(2 pi × sd) for sqrt(2 pi) × sd", 1, 0, 0.5),
     _Misread("misplaced_bracket", "both brackets missing, so that sd multiplies in both places", 1, 4, 2),
 )
-_DENSITY = "The density is exp(-(x-mean)²/(2×sd²)) / (sd×sqrt(2 pi))."
+DENSITY = "exp(-(x-mean)^2/(2×sd^2)) / (sd×sqrt(2 pi))"
 
 
 def each_term(explanation: Explanation, change: Callable[[Term], Floats | None]) -> Explanation:
@@ -81,6 +82,7 @@ def _left_out(right: Explanation) -> Iterator[Route]:
     )
     cure += f", beginning with the {base.column}."
     yield Route(_without(right, base), (f"no_{base.column}",), f"the {base.column} forgotten", cure)
+    yield Route(_without(right, *rest), ("no_evidence",), f"only the {base.column} kept", cure)
     if len(rest) > 1:
         last = f"only the last {part}"
         yield Route(_without(right, base, *rest[:-1]), ("last_factor",), f"{last} kept", cure)
@@ -96,11 +98,11 @@ def _of_counts(right: Explanation, explain: Explain) -> Iterator[Route]:
         cause, how = (
             ("no_smoothing", "the smoothing left out")
             if settings.smoothing
-            else ("extra_smoothing", "smoothing 1")
+            else ("extra_smoothing", "smoothing added unasked")
         )
         yield Route(explain(changed(settings, smoothing=float(not settings.smoothing))), (cause,), how, cure)
-        cure = "Below the line, smoothing adds as much for each of the column's values, or each known word."
-        wrong = {0: "above but not", 1: "only once", 2: "twice"} | {len(right.classes): "once per class"}
+        cure = "Below the line, add it once for each of the column's values, or for each known word."
+        wrong = {len(right.classes): "once per class", 0: "above but not", 1: "only once", 2: "twice"}
         for slots, often in wrong.items() if settings.smoothing else ():
             how = f"the smoothing added {often} below the line"
             yield Route(each_term(right, partial(_with_slots, slots)), ("smoothing_denominator",), how, cure)
@@ -108,6 +110,10 @@ def _of_counts(right: Explanation, explain: Explain) -> Iterator[Route]:
         yield Route(each_term(right, _over_all_classes), ("pooled_denominator",), how, cure)
         how, cure = "a repeated word counted once", "A word gives a factor each time that it occurs."
         yield Route(each_term(right, _once), ("repeats_ignored",), how, cure)
+    if any(term.kind == "text" for term in right.terms):
+        cure = f"This is to be worked with {_WORD_MODELS[settings.words]}."
+        for words, how in _WORD_MODELS.items():
+            yield Route(explain(changed(settings, words=words)), ("word_model",), how, cure)
     if settings.prior_smoothing:
         how, cure = "the prior left unsmoothed", f"Here the prior smoothing is {settings.prior_smoothing:g}."
         yield Route(explain(changed(settings, prior_smoothing=0.0)), ("no_prior_smoothing",), how, cure)
@@ -141,8 +147,9 @@ def _of_densities(right: Explanation, explain: Explain) -> Iterator[Route]:
     other = "n-1" if used == "n" else "n"
     how, cure = f"the variance taken over {other}", f"Here the sum of squares is divided by {used}."
     yield Route(explain(changed(right.settings, variance=other)), ("variance_divisor",), how, cure)
+    cure = f"The density is {DENSITY}."
     for misread in _MISREAD:
-        yield Route(each_term(right, partial(_misread, misread)), (misread.cause,), misread.how, _DENSITY)
+        yield Route(each_term(right, partial(_misread, misread)), (misread.cause,), misread.how, cure)
 
 
 @np.errstate(all="ignore")
