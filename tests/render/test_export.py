@@ -77,7 +77,8 @@ def test_latex_declares_each_character_beyond_ascii():
 
 def test_a_wide_table_is_split_to_fit_and_repeats_its_head():
     grid = Grid(
-        ["name", *(f"class {at}" for at in range(30))], [["row", *(f"0.{at:04}" for at in range(30))]]
+        ["name", *(f"class {at}" for at in range(30))],
+        [["row", *(f"0.{at:04}" for at in range(30))], *[[""]] * 12],
     )
     written = body([grid])
     shapes = re.findall(r"\\begin\{longtable\}(.*)", written)
@@ -85,6 +86,11 @@ def test_a_wide_table_is_split_to_fit_and_repeats_its_head():
     for shape in shapes:  # the text is 17 cm, or 48.4 em, wide, and columns are 1 em apart
         assert sum(float(width) + 1 for width in re.findall(r"[\d.]+", shape)) - 1 <= 48.4
     assert all(written.count(f"0.{at:04}") == 1 for at in range(30))
+
+
+def test_a_short_table_stays_whole_and_with_the_line_that_leads_to_it():
+    written = body([Paragraph("Divide:"), Grid(["a"], [["1"], ["2"]])])
+    assert "Divide:\\par\\nopagebreak\n\n\\begin{tabular}" in written and "longtable" not in written
 
 
 def test_a_very_long_word_can_break_on_the_page_and_in_the_file():

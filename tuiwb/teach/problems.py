@@ -210,11 +210,11 @@ def _likelihood(random: Random) -> Problem:
     rows = list(zip(*columns, random.sample((0, 0, 1, 1), 4), strict=True))
     start = tuple(random.choice((-1, -0.5, 0, 0.5, 1)) for _ in range(len(names) + 1))
     weights = ", ".join(
-        f"{name} {weight:g}" for name, weight in zip(("intercept", *names), start, strict=True)
+        f"{name} = {weight:g}" for name, weight in zip(("intercept", *names), start, strict=True)
     )
     task = (
-        f"Start from {weights}. Find each row's p = sigmoid(score), then the gradient X'(y - p), and "
-        f"the weights after one step of batch ascent at rate {rate}."
+        f"Start from the weights {weights}. Find each row's p = sigmoid(score), then the gradient "
+        f"X'(y - p), and the weights after one step of batch ascent at rate {rate}."
     )
     header, opening = (*names, "y"), "Logistic regression is learning y from these rows."
     scene = _scene(header, rows, "number").but(pane="ascent", climb=Climb(rate=rate, start=start, step=1))

@@ -79,7 +79,8 @@ def _blocks(document: Document, titled: bool = True) -> Iterator[str]:
                 yield rf"\{'sub' * titled}section*{{\raggedright {inline(text)}}}"
                 titled = True
             case Paragraph(text):
-                yield inline(text)
+                written = inline(text)
+                yield written + r"\par\nopagebreak" * written.endswith(":")  # it stays with what it leads to
             case Picture():
                 yield picture(block)
             case Grid():
@@ -97,18 +98,24 @@ def _tables(grid: Grid) -> Iterator[str]:
     for group in _groups(widths):
         shape = "".join(f"{'R' if aligns[at] == 'r' else 'L'}{{{widths[at] / 2:.1f}}}" for at in group)
         cells = zip(*(columns[at] for at in group), strict=True)
-        header, *body = (_row(row, holds=short and at < len(rows) - 1) for at, row in enumerate(cells))
-        top = [r"\toprule", header, r"\midrule\endhead", r"\bottomrule\endfoot"] if grid.header else []
+        header, *body = map(_row, cells)
+        top = [r"\toprule", header, r"\midrule"] if grid.header else []
+        foot = [r"\bottomrule"] if grid.header else []
+        if short:  # a longtable may start a page of its own accord, and so leave its heading behind
+            yield _table("tabular", shape, [*top, *body, *foot]) + r"\par\medskip"
+            continue
+        repeated = [*top, r"\endhead", *foot, r"\endfoot"] if grid.header else []
         for first in range(0, len(body), _ROWS_A_TABLE):
-            some = body[first : first + _ROWS_A_TABLE]
-            yield "\n".join([rf"\begin{{longtable}}{{@{{}}{shape}@{{}}}}", *top, *some, r"\end{longtable}"])
+            yield _table("longtable", shape, [*repeated, *body[first : first + _ROWS_A_TABLE]])
 
 
-def _row(cells: Sequence[Line], holds: bool) -> str:
-    """A row that `holds` stays on the same page as the next."""
+def _table(kind: str, shape: str, lines: Sequence[str]) -> str:
+    return "\n".join([rf"\begin{{{kind}}}{{@{{}}{shape}@{{}}}}", *lines, rf"\end{{{kind}}}"])
+
+
+def _row(cells: Sequence[Line]) -> str:
     tall = any(r"\frac" in span.latex for cell in cells for span in cell)
-    ending = r" \tabularnewline" + ("*" if holds else "") + (r"\noalign{\vskip5pt}" if tall else "")
-    return " & ".join(map(inline, cells)) + ending
+    return " & ".join(map(inline, cells)) + r" \tabularnewline" + r"\noalign{\vskip7pt}" * tall
 
 
 def _size(span: Span) -> float:
