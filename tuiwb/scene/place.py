@@ -44,4 +44,7 @@ class Place(Struct, frozen=True, forbid_unknown_fields=True):
         return replace(self, **changes)
 
     def answered(self, text: str | None) -> "Place":
-        return self.but(answers=tuple((dict(self.answers) | {self.step: text}).items()))
+        return self.but(answers=(*self.unanswered().answers, (self.step, text)))
+
+    def unanswered(self) -> "Place":
+        return self.but(answers=tuple(each for each in self.answers if each[0] != self.step))

@@ -103,6 +103,8 @@ class Guide(Widget):
             return "up"
         if standing.has_wandered(self.workbench.wanted):
             return "reset"
+        if standing.stage == "asking" and standing.response:  # which may have pushed out the step's words
+            return "reread"
         return "back" if standing.number > 1 else ""
 
     def _rule(self) -> list[Line]:
@@ -160,6 +162,8 @@ class Guide(Widget):
             back = self._backwards(standing) if standing is self.standing else "back"
             if back == "up":
                 self._scroll(-1)
+            elif back == "reread":
+                self._go((scene := self.workbench.wanted).but(lesson=place_of(scene).unanswered()))
             elif back:
                 number = max(standing.number - (back == "back"), 1)
                 self._go(standing.scene_at(number, self.workbench.wanted))

@@ -62,6 +62,15 @@ async def test_a_wrong_answer_is_diagnosed_and_the_right_one_kept(tmp_path):
         assert "Correct. So be it." in screen.text
 
 
+async def test_the_question_outlasts_a_wrong_answer_and_the_words_can_be_reread(tmp_path):
+    async with drive(lesson(tmp_path, f'say = "{"Count them all. " * 12}"\n{QUESTION}')) as screen:
+        await screen.paste("0.875")
+        await screen.press("enter")
+        assert "P(no)?" in screen.text and "Count them" not in screen.text
+        await screen.click("reread")
+        assert "Count them" in screen.text and "Not yet" not in screen.text
+
+
 async def test_nobody_is_stuck_and_a_choice_can_be_clicked(tmp_path):
     async with drive(lesson(tmp_path, QUESTION)) as screen:
         await screen.press("escape", "right")
@@ -72,6 +81,15 @@ async def test_nobody_is_stuck_and_a_choice_can_be_clicked(tmp_path):
         await screen.press("]")
         await screen.click("This one")
         assert "Not yet." in screen.text
+        await screen.press("]")
+        assert "Answer: That one." in screen.text
+
+
+async def test_a_choice_is_right_and_an_answer_may_stand_in_braces(tmp_path):
+    async with drive(lesson(tmp_path, QUESTION.replace('"posterior no"', '"{posterior no}"'))) as screen:
+        await screen.press("]")
+        assert "The answer is 79.5%." in screen.text
+        await screen.press("]")
         await screen.click("That one")
         assert "Correct." in screen.text
         await screen.click("finish")
@@ -116,7 +134,7 @@ async def test_a_follower_of_another_size_sees_the_same_step_and_answer(tmp_path
         sent = msgspec.json.encode(screen.app.scene)
     async with drive(msgspec.json.decode(sent, type=Scene), (140, 40)) as screen:
         assert "Not yet. 0.875" in screen.text
-        assert "Query:" in screen.text.splitlines()[1][40:]
+        assert "textbook convention" in screen.text.splitlines()[1][40:]
         await screen.resize(80, 24)
         assert screen.text.splitlines()[8].startswith(" Query:")
 

@@ -72,7 +72,10 @@ def _legend(result: Screening, name: PictureName) -> Text:
     counts: dict[tuple[Span, str], float] = {}
     for group, count in zip(_GROUPS[name], result.groups, strict=True):
         counts[group] = counts.get(group, 0) + count
-    shown: list[str | Span] = [f"Of {_people(result.positives)} who test positive:  "] * (name == "positives")
+    of = "Of" if all(round(count, 2).is_integer() for count in result.groups) else "On average, of"
+    shown: list[str | Span] = [f"{of} {_people(result.positives)} who test positive:  "] * (
+        name == "positives"
+    )
     for (glyph, label), count in counts.items():
         shown += [glyph, f" {_people(count)} {label}   "] if label else []
     return shown

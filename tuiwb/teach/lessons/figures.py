@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tuiwb.core.errors import InputError, shorten, unknown
-from tuiwb.core.explanation import Counted, Given, Skipped, Weighted
+from tuiwb.core.explanation import Counted, Density, Given, Skipped, Weighted
 from tuiwb.core.table import Floats
 from tuiwb.render.lessons.pictures import share_totals, word_frequencies
 from tuiwb.scene.results import Results
@@ -21,10 +21,8 @@ from tuiwb.teach.lessons.values import Source, Value, amount, count, power, shar
 
 
 def _rows(s: Source, class_: str | None = None) -> Value:
-    if class_ is None:
-        return count(len(s.results.dataset(s.scene).table))
     table = s.results.dataset(s.scene).table
-    return count(table.class_sizes()[class_position(table.classes, class_)])
+    return count(len(table) if class_ is None else table.class_sizes()[class_position(table.classes, class_)])
 
 
 def _posterior(s: Source, class_: str) -> Value:
@@ -56,6 +54,12 @@ def _fraction(s: Source, column: str, class_: str) -> Value:
     counts, of = s.counts(column), s.of(class_)
     above, below = counts.count[of] + counts.added, counts.total[of] + counts.added * counts.slots
     return Value(f"{count(above).text}/{count(below).text}", above / below)
+
+
+def _value(s: Source, column: str) -> Value:
+    if not isinstance(operands := s.term(column).operands, Density | Weighted):
+        raise InputError(f'"{shorten(column)}" has no number in this working.')
+    return amount(operands.x)
 
 
 def _float_product(s: Source, class_: str) -> Value:
@@ -111,7 +115,7 @@ FIGURES: dict[str, Callable[..., Value]] = {
     "fraction": _fraction,
     "count": lambda s, column, class_: count(s.counts(column).count[s.of(class_)]),
     "out-of": lambda s, column, class_: count(s.counts(column).total[s.of(class_)]),
-    "value": lambda s, column: amount(s.bell(column).x),
+    "value": _value,
     "mean": lambda s, column, class_: amount(s.bell(column).mean[s.of(class_)]),
     "deviation": lambda s, column, class_: amount(s.bell(column).deviation[s.of(class_)]),
     "variance": lambda s, column, class_: amount(s.bell(column).deviation[s.of(class_)] ** 2),
@@ -122,7 +126,7 @@ FIGURES: dict[str, Callable[..., Value]] = {
     "coefficient": lambda s, column, class_: amount(
         s.operands(column, Weighted, "weight").weight[s.of(class_)]
     ),
-    "filled": lambda s, column: amount(s.operands(column, Weighted, "weight").x),
+    "filled": _value,
     "share-total": lambda s, class_: amount(share_totals(word_frequencies(s.scene, s.results))[s.of(class_)]),
     "telling": _telling,
     "skipped": lambda s: count(sum(isinstance(term.operands, Skipped) for term in s.explanation.terms)),
@@ -153,6 +157,7 @@ FIGURES: dict[str, Callable[..., Value]] = {
     # The Ascent pane
     "steps": lambda s: count(s.moment.step.number),
     "passes": lambda s: count(s.moment.step.number // s.moment.run.ascent.per_pass),
+    "batch-size": lambda s: count(s.moment.run.settings.batch_size),
     "batch-rows": lambda s: count(len(s.moment.drawn)),
     "status": lambda s: Value(s.moment.status or "climbing"),
     "rate": lambda s: amount(s.moment.step.rate),
@@ -167,7 +172,7 @@ FIGURES: dict[str, Callable[..., Value]] = {
 
 def words_of(figure: str) -> list[str]:
     try:
-        return shlex.split(figure) or [""]
+        return shlex.split(figure.strip("{}")) or [""]
     except ValueError:
         raise InputError(f'A quote in "{shorten(figure)}" is never closed.') from None
 

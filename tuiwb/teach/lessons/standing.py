@@ -47,7 +47,7 @@ class Standing(NamedTuple):
         return now != self.scene_at(self.number, now) and not (self.stage == "done" and self.step.keys.task)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        """What the lesson says now. What has been read already gives way to the response, if it must."""
+        """What the lesson says now. The question is the last thing to give way to the response."""
         step, name = self.step, self.step.keys.title.rstrip(".")
         title = Span(name + (" " if name.endswith(("?", "!")) else ". "), "bold accent")
         label = Span("Try it: " if step.keys.task else "Question: ", "bold warn")
@@ -64,8 +64,7 @@ class Standing(NamedTuple):
                 _joined(response),
             ]
         else:
-            needed = [asked] if step.choices else said  # to try again
-            shorter = [[*needed, *response], [prompt, *response], response] if response else []
+            shorter = [[asked, *response], [prompt, *response], response] if response else []
             fallbacks = [_joined(each) for each in (whole, *shorter)]
         laid = [layout(each, width) for each in (_joined(whole, GAP), *fallbacks)]
         return next((each for each in laid if len(each) <= height), laid[-1])
@@ -102,13 +101,20 @@ def standing(scene: Scene, results: Results) -> Standing:
     if step.answer is None or number not in answers:
         return Standing(lesson, number, "asking" if step.answer else "reading")
     if (text := answers[number]) is None:
-        told = [Span(f"The answer is {step.answer.text}. ", "bold")]
-        return Standing(lesson, number, "done", told)
+        return Standing(lesson, number, "done", _told(step, step.answer.text))
     mark = results.remember("mark", (step, text), lambda: _mark(step, text))
     if mark.correct:
         return Standing(lesson, number, "done", [Span("Correct. ", "bold good"), mark.message])
     hint = [] if mark.diagnosed else step.hint
     return Standing(lesson, number, "asking", [Span("Not yet. ", "bold bad"), mark.message, *hint])
+
+
+def _told(step: Step, answer: str) -> Line:
+    """A choice is spelt out, since the list gives way to the explanation."""
+    if not step.choices:
+        return [Span(f"The answer is {answer}. ", "bold")]
+    choice = "".join(span.text for span in step.choices[ascii_lowercase.index(answer)])
+    return [Span(f"Answer: {choice.rstrip('.')}. ", "bold")]
 
 
 def _is_done(step: Step, scene: Scene, results: Results) -> bool:
@@ -141,11 +147,7 @@ def _mark(step: Step, text: str) -> Mark:
         return diagnosis
     if given.agrees(answer.number):
         return Mark(True)
-    if given.agrees(100 * answer.number) and answer.text.endswith("%"):
-        return Mark(False, "A percentage needs its % sign. ")
-    return Mark(
-        False, "Give two digits or more. " if given.rounds(answer.number) else f"It is not {given.text}. "
-    )
+    return Mark(False, f"{given.near_miss(answer.number) or f'It is not {given.text}.'} ")
 
 
 def _diagnosis(step: Step, text: str) -> Mark | None:
