@@ -4,6 +4,7 @@ import stat
 import asyncssh
 import pytest
 
+from tuiwb.cli import main
 from tuiwb.core.errors import InputError
 from tuiwb.serve.client import connect
 from tuiwb.serve.door import Passcode, authorized_keys, host_key, new_passcode
@@ -93,9 +94,22 @@ async def test_the_command_prints_all_that_a_visitor_needs(command):
     async with connect(command.port, command.passcode) as connection:
         assert connection.get_server_host_key().get_fingerprint() in command.printed
     assert f"ssh -p {command.port} class@127.0.0.1" in command.printed
-    assert "pets.csv --port 0 --host 0.0.0.0" in command.printed
+    assert "pets.csv --port=0 --host 0.0.0.0" in command.printed
 
 
 def test_an_open_server_gives_the_addresses_that_a_class_can_reach():
     lines = invitation("0.0.0.0", 2222, "open", "key", lambda: iter(["127.0.0.1", "192.0.2.7"]))
     assert [text for _, text in lines] == ["ssh -p 2222 class@192.0.2.7", "open", "key"]
+
+
+def test_the_ssh_line_does_not_follow_on_from_a_progress_bar(monkeypatch, capsys):
+    monkeypatch.setattr("tuiwb.cli.output._bar_is_drawn", True)
+    erased = []
+
+    def demonstrate(plan, tell):
+        tell("Join with")
+        erased.append(capsys.readouterr())
+
+    monkeypatch.setattr("tuiwb.serve.demonstration.demonstrate", demonstrate)
+    main(["serve"])
+    assert erased == [("Join with\n", "\r\x1b[K")]

@@ -12,7 +12,7 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 
 import tuiwb.tui
-from tuiwb.scene.browse import Generate
+from tuiwb.scene.browse import DropRow, Generate
 from tuiwb.scene.climb import Climb
 from tuiwb.scene.place import Place
 from tuiwb.scene.revising import generating
@@ -180,6 +180,16 @@ async def test_a_follower_plays_ascent_by_the_teachers_clock(visit):
         await driver.play(2)
         assert driver.app.scene.climb.step > 3
         assert not driver.app.following
+
+
+async def test_a_visitor_is_asked_about_their_own_edits_and_not_the_teachers(visit):
+    async with visit(follow=True) as driver:
+        driver.app.follow(Scene("data", "iris", edits=(DropRow(1),)))
+        await driver.settle()
+        await driver.press("delete", "q")
+        assert "Not saved" in driver.text
+        await driver.press("ctrl+f", "f7", "enter")
+        assert "Bayes' rule, 1 of" in driver.text
 
 
 def test_the_command_line_loads_without_ssh_or_posix():

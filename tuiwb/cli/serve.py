@@ -3,7 +3,6 @@
 import os
 import shlex
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +10,12 @@ from typer import Argument, Option
 
 from tuiwb.cli.app import command
 from tuiwb.cli.options import Ascii
+from tuiwb.cli.output import erase_progress
 from tuiwb.core.errors import InputError
 from tuiwb.render.media.terminal import lacks_unicode
 from tuiwb.serve.limits import Limits
 
 _LIMITS = Limits()
-_PORT = 2222
 _IDLE_MINUTES = round(_LIMITS.idle_seconds / 60)
 
 
@@ -29,7 +28,7 @@ def serve(
     host: Annotated[
         str, Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 admits other machines.")
     ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 is any free port.")] = _PORT,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 is any free port.")] = 2222,
     host_key: Annotated[
         Path | None, Option(metavar="FILE", help="The server's private key; made if it is missing.")
     ] = None,
@@ -54,16 +53,6 @@ def serve(
 
     from tuiwb.serve.demonstration import Plan, demonstrate
 
-    given: dict[str, Sequence[object]] = {
-        "--lesson": lesson or [],
-        "--port": [port] * (port != _PORT),
-        "--host-key": [host_key] * bool(host_key),
-        "--authorized-keys": [authorized_keys] * bool(authorized_keys),
-        "--visitors": [visitors] * (visitors != _LIMITS.visitors),
-        "--idle": [idle] * (idle != _IDLE_MINUTES),
-    }
-    options = [word for name, values in given.items() for value in values for word in (name, str(value))]
-    options += ["--present"] * present + ["--ascii"] * ascii
     plan = Plan(
         data or (),
         lesson or (),
@@ -75,6 +64,11 @@ def serve(
         Limits(visitors=visitors, idle_seconds=idle * 60),
         ascii,
         teacher_ascii=ascii or lacks_unicode(),
-        public_command=shlex.join(["tuiwb", "serve", *(data or ()), *options, "--host", "0.0.0.0"]),
+        public_command=shlex.join(["tuiwb", *sys.argv[1:], "--host", "0.0.0.0"]),  # the last --host wins
     )
-    return demonstrate(plan, lambda text: print(text, flush=True))
+    return demonstrate(plan, _tell)
+
+
+def _tell(text: str) -> None:
+    erase_progress()
+    print(text, flush=True)

@@ -69,9 +69,11 @@ async def _run(plan: Plan, server: Server, tell: Callable[[str], None]) -> int:
     async with server.listening(plan.host, plan.port) as port:
         passcode = setup.passcode.text if setup.passcode else None
         lines = invitation(plan.host, port, passcode, setup.key.get_fingerprint())
-        if is_loopback(plan.host):
-            lines += [("Open to", "this machine alone. To admit a class:"), ("", plan.public_command)]
-        tell("\n".join(f"{label + ':' if label else '':<11}{text}" for label, text in lines))
+        printed = list(lines)
+        if is_loopback(plan.host):  # the command has paths in it, so it is kept off the class's projector
+            printed += [("Open to", "this machine alone. To admit a class:"), ("", plan.public_command)]
+            lines += [("Open to", "this machine alone. To admit a class, add --host 0.0.0.0")]
+        tell("\n".join(f"{label + ':' if label else '':<11}{text}" for label, text in printed))
         if not plan.present:
             tell("Ctrl+C ends the demonstration.")
             await stopped.wait()

@@ -61,6 +61,13 @@ class Visitor(Restricted):
             self._set_following(True)
             self.follow(self._teachers)
 
+    def _unless_unsaved(self, then: Callable[[], object]) -> None:
+        """The teacher's edits are not the visitor's to lose."""
+        if self._teachers and self._teachers.source == self.wanted.source:
+            then()
+        else:
+            super()._unless_unsaved(then)
+
     def _set_following(self, following: bool) -> None:
         self.following = following
         self.badge = Span("following", "good") if following else [key("Ctrl+F", "ctrl+f"), " rejoin"]
