@@ -14,7 +14,7 @@ class Span(NamedTuple):
     text: str
     style: str = ""  # any of: bold dim key good bad warn accent cursor underline class0 ... class9
     latex: str = ""  # the same as a formula; never made from users' text
-    pick: str = ""  # what a click on it means; "key:m" presses m
+    pick: str = ""  # what a click on it means; "key:m" presses m, and "view('file')" goes to a view
 
 
 Text = str | Span | Sequence[str | Span]

@@ -27,6 +27,17 @@ def exact(value: float) -> str:
     return _short_exponent(f"{value + 0:.14g}")
 
 
+def brief(value: float) -> str:
+    """As `exact`, but with a power of ten in place of many zeros.
+
+    >>> [brief(x) for x in (250000.0, -1.5e9, 1700000003.5)]
+    ['250000', '-1.5e9', '1700000003.5']
+    """
+    mantissa, exponent = f"{value:.13e}".split("e")
+    power = f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}"
+    return power if len(exact(value)) > max(len(power), 7) else exact(value)
+
+
 def beside(value: float, spread: float) -> str:
     """A mean, with enough digits to tell it from values a small part of `spread` away.
 

@@ -50,7 +50,9 @@ def tabs(current: PaneName, about: str, width: int) -> Line:
         else:
             shown += [Span(label, "dim", pick=pick), Span(name.title(), pick=pick), Span("  ")]
     room = width - width_of(shown)
-    about = about if width_of(line(about)) <= room else about.replace(": predict ", ": ", 1)
+    alone = about.partition(": predict ")[0]
+    wordings = (about, about.replace(": predict ", ": ", 1))
+    about = next((each for each in wordings if width_of(line(each)) <= room), alone)
     right = cut(line(Span(about, "bold", pick="key:ctrl+o")), room)
     return [*shown, Span(" " * (width - width_of(shown) - width_of(right))), *right]
 

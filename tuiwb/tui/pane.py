@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.geometry import Size
 from textual.widget import Widget
 
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
     from tuiwb.tui.app import Workbench
 
 T = TypeVar("T")
+
+
+def view_keys(action: str) -> list[Binding]:
+    """The keys that go through any pane's views, for an action that takes 1 or -1."""
+    return [
+        Binding("tab", f"{action}(1)", show=False, tooltip="Show the next view"),
+        Binding("shift+tab", f"{action}(-1)", show=False, tooltip="Show the previous view"),
+    ]
 
 
 class Pane(Widget, Generic[T]):

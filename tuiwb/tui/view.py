@@ -65,7 +65,7 @@ class View(ScrollView, inherit_bindings=False):
         y += self.scroll_offset.y
         return self.lines[y] if y < len(self.lines) else []
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         if (offset := event.get_content_offset(self)) is None:
             return
         x = offset.x
@@ -73,6 +73,8 @@ class View(ScrollView, inherit_bindings=False):
             if (x := x - cell_len(span.text)) < 0:
                 if span.pick.startswith("key:"):
                     self.app.simulate_key(span.pick.removeprefix("key:"))
+                elif span.pick.startswith("view("):
+                    await self.app.run_action(span.pick, self.query_ancestor("Pane"))
                 elif span.pick:
                     self.post_message(self.Picked(span.pick, event.chain > 1))
                 return

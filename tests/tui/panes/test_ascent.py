@@ -65,7 +65,7 @@ async def test_a_kept_run_is_compared_per_pass():
 async def test_a_polynomial_is_typed_and_its_rate_raised_until_it_diverges():
     async with drive(scene()) as screen:
         await screen.press("f", "enter")
-        assert "0 + 0.01 × 4.000 = 0.04000000000" in prose(screen)
+        assert "0 + 0.01 × 4.000 = 0.04 The slope" in prose(screen)
         await screen.press("end")
         assert "754 steps" in prose(screen) and "1.999999515" in screen.text
         await screen.press(*"+" * 7)
@@ -87,7 +87,7 @@ async def test_other_columns_and_another_target():
         await screen.press("c", *"body_mass_g", "down", "backspace", "enter")
         assert "p of Adelie" in screen.text and "body_mass_g" in screen.text
         await screen.show(screen.app.scene.but(reading=Reading(target="sex")))
-        assert "sex is male" in screen.text
+        assert 'y is 1 where sex is "male" (x), and 0 elsewhere (o)' in screen.text
 
 
 async def test_data_without_numbers_offers_some_with_a_boundary():

@@ -86,7 +86,7 @@ async def test_the_other_model_and_the_mouse():
         await driver.press("home")
         await driver.click("[50]", times=2)
         assert "50 rows of o setosa were predicted rightly" in words(driver)
-        await driver.click("Wrong rows")
+        await driver.click("wrong rows")
         await driver.click("+ virginica", times=2)
         assert "model never saw it: wrong" in driver.text
 

@@ -14,7 +14,7 @@ from tuiwb.core.ascent.ground import Graph, LogLikelihood
 from tuiwb.core.errors import shorten
 from tuiwb.core.log_likelihood import sigmoid
 from tuiwb.core.table import Floats, Ints
-from tuiwb.render.ascent.sentences import height_name, scale_name, short
+from tuiwb.render.ascent.sentences import height_name, in_full, scale_name, short
 from tuiwb.render.document import Picture, Span, Text, class_glyph, class_style
 from tuiwb.render.media.terminal import cut, line, width_of
 from tuiwb.render.numbers import percent
@@ -133,7 +133,7 @@ def hill(moment: Moment, graph: Graph, frame: Frame) -> Picture:
     x = np.linspace(*x_limits, 2 * frame.width)
     marks: list[Mark] = [Curve(x, graph.f(x), "dim", "."), Points(path, graph.f(path), "accent", "•")]
     marks += [Points(path[-1], moment.height, "bold warn", "@" if frame.ascii else _CHOSEN)]
-    caption: Text = ["the hill, climbed to x = ", Span(short(path[-1], 7), "bold warn")]
+    caption: Text = ["the hill, climbed to x = ", Span(in_full(path[-1], 7), "bold warn")]
     return frame.draw(caption, marks, x_label="x", x_limits=x_limits)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import get_args
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from tuiwb.render.ascent import plots, tables
 from tuiwb.render.ascent import sentences as words
 from tuiwb.render.ascent.plots import Frame
 from tuiwb.render.ascent.report import landscape
+from tuiwb.render.controls import CRAMPED, view_tabs
 from tuiwb.render.document import (
     GAP,
     Beside,
     Document,
+    Line,
     Paragraph,
     Picture,
     Span,
@@ -26,7 +29,7 @@ from tuiwb.render.document import (
 from tuiwb.render.media.terminal import layout, line, spread, width_of
 from tuiwb.render.numbers import exact
 from tuiwb.scene.ascent import Moment, Run
-from tuiwb.scene.climb import Climb
+from tuiwb.scene.climb import Climb, View
 
 Plot = Callable[[Frame], Picture]
 
@@ -51,6 +54,10 @@ def screen(
     frame = Frame((width - 2) // 2, (room - len(gap)) // len(pairs), ascii)
     drawn = [Beside([left(frame)], [right(frame)], frame.width) for left, right in pairs]
     return [top, *drawn, *[GAP] * (room - frame.height * len(pairs)), *below]
+
+
+def views(climb: Climb) -> tuple[str, ...]:
+    return ("update", "weights") if climb.polynomial else get_args(View)
 
 
 def has_no_boundary(moment: Moment) -> bool:
@@ -131,7 +138,7 @@ def _sentence(moment: Moment, climb: Climb, width: int, lines: int) -> Picture:
 
 
 def _top(moment: Moment, kept: Sequence[Run], climb: Climb, width: int, height: int) -> Picture:
-    """The settings and the step; what is being climbed; and the key to the kept runs."""
+    """The views; the settings and the step; what is being climbed; and the key to the kept runs."""
     run, number = moment.run, moment.step.number
     state = words.STATUSES[moment.status] if moment.status else Span("playing" if climb.playing else "paused")
     passes = f", pass {number // run.ascent.per_pass + 1:,}" if run.ascent.draws and not moment.status else ""
@@ -143,17 +150,22 @@ def _top(moment: Moment, kept: Sequence[Run], climb: Climb, width: int, height: 
     for more in (words.start_name(run), words.scale_name(run), f"l2 {exact(climb.l2)}" if climb.l2 else ""):
         if more and width_of([*chosen, *where]) + len(more) + 4 <= width:
             chosen.append(Span(f"  {more}", pick="key:o"))
-    lines: list[Text] = [spread(chosen, where, width), _subject(moment, climb, width)]
+    subject, remark = _subject(moment), _remark(moment, climb)
+    lines: list[Text] = [spread(chosen, where, width), subject]
+    if height > CRAMPED:
+        lines.insert(0, view_tabs({view: view for view in views(climb)}, climb.view, remark, width))
+    elif remark and width_of([*subject, *remark]) + 2 <= width:
+        lines[1] = spread(subject, remark, width)
     if kept:
         legend: list[str | Span] = [Span("kept", "dim")]
         for position, other in enumerate(kept):
             style, letter = plots.kept_look(position)
             legend += [Span(f"  {letter} ", f"bold {style}"), Span(_difference(other, run), style)]
-        lines = [*lines, legend] if height > 18 else [lines[0], legend]
+        lines = [*lines, legend] if height > CRAMPED else [lines[0], legend]
     return Picture([*lines, ""] if height > 26 else lines)
 
 
-def _subject(moment: Moment, climb: Climb, width: int) -> Text:
+def _subject(moment: Moment) -> Line:
     ground = moment.run.ground
     if isinstance(ground, Graph):
         mistake = f"   slope mistaken for {ground.slope}, not {ground.f.derivative}" * ground.is_mistaken
@@ -161,16 +173,22 @@ def _subject(moment: Moment, climb: Climb, width: int) -> Text:
     table = ground.table
     glyphs = {name: Span(class_glyph(at), f"bold {class_style(at)}") for at, name in enumerate(table.classes)}
     rest = [glyphs[name] for name in ground.classes if name != ground.positive]
-    meaning = f": y = 1 ({shorten(table.target, 16)} is {shorten(ground.positive, 16)})   "
-    left = line([glyphs[ground.positive], meaning, *rest[:9], ": y = 0"])
-    drawn = len(plots.shown_columns(ground, climb.columns))
+    meaning = f'y is 1 where {shorten(table.target, 16)} is "{shorten(ground.positive, 16)}" ('
+    return line([meaning, glyphs[ground.positive], "), and 0 elsewhere (", *rest[:9], ")"])
+
+
+def _remark(moment: Moment, climb: Climb) -> Line:
+    ground = moment.run.ground
+    if isinstance(ground, Graph):
+        return []
     if moment.run.separable and not moment.status:
-        remark = Span("separable: there is no top", "warn")
-    elif climb.view != "weights" and 0 < drawn < len(ground.names) - 1:
-        remark = Span("other columns at their means", "dim", pick="key:c")
-    else:
-        return left
-    return spread(left, remark, width) if width_of([*left, remark]) + 2 <= width else left
+        return [Span("separable: there is no top", "warn")]
+    if (
+        climb.view != "weights"
+        and 0 < len(plots.shown_columns(ground, climb.columns)) < len(ground.names) - 1
+    ):
+        return [Span("other columns at their means", "dim", pick="key:c")]
+    return []
 
 
 def _difference(other: Run, run: Run) -> str:

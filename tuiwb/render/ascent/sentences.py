@@ -22,9 +22,9 @@ def short(value: float, digits: int = 4) -> str:
     return number(value, digits) if abs(value) < 1e9 else f"{value:.{min(digits, 4) - 1}e}".replace("+", "")
 
 
-def in_full(x: float) -> str:
-    """A polynomial's x, whose last steps are tiny: to ten digits, but without zeros at the end."""
-    return exact(float(f"{x:.10g}")) if abs(x) < 1e9 else short(x)
+def in_full(x: float, digits: int = 10) -> str:
+    """A polynomial's x, whose last steps are tiny: to many digits, but without zeros at the end."""
+    return exact(float(f"{x:.{digits}g}")) if abs(x) < 1e9 else short(x)
 
 
 def height_name(run: Run) -> str:

@@ -11,6 +11,7 @@ from tuiwb.core.settings import Settings
 from tuiwb.core.table import MISSING
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.schema import Column
+from tuiwb.render.controls import keys_line, picked, view_tabs
 from tuiwb.render.data.cells import Cells, Corner, in_sight, role_name
 from tuiwb.render.data.origin import origin, origin_line
 from tuiwb.render.data.profile import profile_page
@@ -29,12 +30,9 @@ VIEWS: tuple[DataView, ...] = get_args(DataView)
 GUTTER = 2
 _WIDE = 110  # from this width on, the table always has a column's profile beside it
 _LEAST_SIDE = 40
-_EDITING: list[list[Span]] = [  # shown under a table that is short enough to be homework
-    [key("a"), Span(" add a row   ", "dim")],
-    [key("Del", "delete"), Span(" drop this row   ", "dim")],
-    [key("c"), Span(" copy a column   ", "dim")],
-    [key("p"), Span(" paste a table", "dim")],
-]
+_LEAST_PROFILE = 12  # lines that are worth filling with another column's profile
+# Shown under a table that leaves room for it, as homework does.
+_EDITING = {"a": "add a row", "Del": "drop this row", "c": "copy a column", "p": "paste a table"}
 
 
 class Study(NamedTuple):
@@ -45,10 +43,20 @@ class Study(NamedTuple):
     settings: Settings
     width: int
     height: int
+    following: tuple[Column, ...] = ()  # to fill the room that `column` leaves
 
     def lines(self) -> list[Line]:
-        found = profile(self.data, self.column, self.settings)
-        return layout(profile_page(found, self.settings, self.width, self.height), self.width)
+        lines = self._of(self.column, self.height)
+        for column in self.following:
+            room = self.height - len(lines) - 1
+            if room < _LEAST_PROFILE or len(more := self._of(column, room)) > room:
+                break
+            lines += [[], *more]
+        return lines
+
+    def _of(self, column: Column, height: int) -> list[Line]:
+        found = profile(self.data, column, self.settings)
+        return layout(profile_page(found, self.settings, self.width, height), self.width)
 
 
 class Screen(NamedTuple):
@@ -100,7 +108,8 @@ class Browser:
             main = self._scatter(main_width, height)
         name = self.browse.x if view == "scatter" and self.browse.x else self.browse.column
         column = self.data.schema.by_name[name]
-        side = Study(self.data, column, self.scene.settings, width - main_width - GUTTER, height)
+        following = self.cells.columns[self.cells.places[name] + 1 :][:3] if view == "table" else ()
+        side = Study(self.data, column, self.scene.settings, width - main_width - GUTTER, height, following)
         return Screen(top, main, side if main_width < width else None, main_width, corner)
 
     def _main_width(self, width: int) -> int:
@@ -120,15 +129,12 @@ class Browser:
     # The lines above the view
 
     def _views(self, width: int) -> Line:
-        views = [Span("View:", "dim", pick="key:tab")]
-        for view in VIEWS:
-            here = view == self.browse.view
-            name, style = (f"[{view}]", "bold accent") if here else (f" {view} ", "")
-            views += [Span(" "), Span(name, style, pick=f"view('{view}')")]
         size = f"{counted(len(self.data.table), 'row')}, {counted(len(self.cells.columns), 'column')}"
         edits = len(undoable(self.scene))
         unsaved = [Span(f", {counted(edits, 'edit')}", "warn", pick="view('file')")] if edits else []
-        return [*views, *fit(line([Span(f" {size}", "dim"), *unsaved]), width - width_of(views), "r")]
+        return view_tabs(
+            {view: view for view in VIEWS}, self.browse.view, [Span(size, "dim"), *unsaved], width
+        )
 
     def _lead(self, width: int) -> Text:
         """The one thing most worth saying here."""
@@ -155,8 +161,9 @@ class Browser:
         status = layout([Paragraph(self._status())], width)
         if len(status) > (most := height - len(lines) - len(gap)):
             status = [*status[: most - 1], cut([*status[most - 1], *status[most]], width)]
-        lines, in_one = [*lines, *gap, *status], [span for hint in _EDITING for span in hint]
-        hints: Sequence[Line] = [in_one] if width_of(in_one) <= width else [[], *_EDITING]
+        lines, in_one = [*lines, *gap, *status], keys_line(_EDITING)
+        each = [keys_line({name: does}) for name, does in _EDITING.items()]
+        hints: Sequence[Line] = [in_one] if width_of(in_one) <= width else [[], *each]
         return [*lines, *hints] if len(lines) + len(hints) <= height else lines, corner
 
     def _status(self) -> Text:
@@ -165,9 +172,9 @@ class Browser:
         if (row := self.listing.row(self.listing.place(self.browse.row))) is None:
             return ""
         label = MISSING if table.labels is None else table.labels[row - 1]
-        whose: Sequence[str | Span] = [] if label == MISSING else [" is ", class_label(table.classes, label)]
-        if table.labels is not None and label == MISSING:
-            whose = [" has no class"]
+        whose: Sequence[str | Span] = [" has no class"] if table.target else []
+        if label != MISSING:
+            whose = [" is ", *cut(line(class_label(table.classes, label)), 26)]
         value = self.cells.text(row - 1, self.cells.places[name])
         cell = [Span(f"{shorten(name, 40)} ", "dim"), Span(f"= {value}" if value else "is blank")]
         return [f"Row {row:,}", *whose, ".  ", *cell]
@@ -181,13 +188,11 @@ class Browser:
             counting = partial(count_missing, self.data, name)
             missing = self.results.remember("missing", (self.data, name), counting, keep=page + 1)
             cells = [
-                Span("> " if at == cursor else "  "),
                 *fit(line(name), width - 18),
                 *fit([Span(" "), role_name(columns[at])], 9),
                 *fit([Span(f"{missing:,}", "warn" if missing else "dim")], 7, "r"),
             ]
-            lit = " cursor" if at == cursor else ""
-            rows.append([Span(cell.text, cell.style + lit, pick=f"go(0,{at})") for cell in cells])
+            rows += picked([cells], f"go(0,{at})", at == cursor)
         return rows
 
     def _scatter(self, width: int, height: int) -> list[Line]:

@@ -24,13 +24,14 @@ from tuiwb.render.document import (
     key,
 )
 from tuiwb.render.media.terminal import cut, layout, line, width_of
-from tuiwb.render.numbers import beside, exact, number, percent
+from tuiwb.render.numbers import beside, brief, exact, number, percent
 from tuiwb.scene.profile import Profile, histogram
 
 _MOST_CLASSES = 30
 _MOST_BINS = 24
 _MOST_VALUES = 200
 _LONGEST_BAR = 24
+_NARROWEST_CLASS, _WIDEST_CLASS = 6, 16
 
 
 def profile_page(profile: Profile, settings: Settings, width: int, height: int) -> Document:
@@ -73,7 +74,7 @@ def _numbers(profile: Profile, moments: Moments, settings: Settings, width: int,
     caption = _caption("Rows in each range. A bar is their share of the class.")
     most = height - len(figures) - 1 - len(layout([caption], width))
     edges, counts = histogram(profile.numbers, min(most, _MOST_BINS))
-    ends = [exact(edge) for edge in edges]
+    ends = [brief(edge) for edge in edges]
     longest = max(map(len, ends[:-1]))
     names = [low if low == high else f"{low:>{longest}} to <{high}" for low, high in pairwise(ends)]
     bins = dict(enumerate(names)) if rows.any() else {}
@@ -103,7 +104,7 @@ def _by_class(
     labels: dict[int, Line] = {at: cut(line(name), max(width // 3, 18)) for at, name in names.items()}
     margin = max([*map(len, figures), *map(width_of, labels.values())])
     digits = len(_count(counts.sum(axis=1).max(initial=0)))
-    room = max((width - margin) // len(shown) - 2, digits + 3, 6)
+    header, room = _sharing(classes[: len(shown)], max(digits + 3, 6), width - margin)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
     scale = min(room - digits - 1, _LONGEST_BAR) / max(shares.max(initial=0), 1e-300)
     rows: list[Sequence[Text]] = [
@@ -111,7 +112,17 @@ def _by_class(
     ]
     for at, label in labels.items():
         rows.append([label, *(_bar(counts[of, at], digits, shares[of, at] * scale, of) for of in shown)])
-    return Grid(["", *(cut(line(class_label(classes, of)), room) for of in shown)], rows, "l")
+    return Grid(["", *header], rows, "l")
+
+
+def _sharing(classes: Sequence[str], least: int, width: int) -> tuple[list[Line], int]:
+    """The classes' names, and the room for each one's bar. Bars give way first, and then names a little."""
+    for most in range(_WIDEST_CLASS, _NARROWEST_CLASS - 1, -1):
+        names = [cut(line(class_label(classes, of)), most) for of in range(len(classes))]
+        for room in range(width // len(classes) - 2, least - 1, -1):
+            if sum(max(width_of(name), room) + 2 for name in names) <= width:
+                return names, room
+    return [cut(line(class_label(classes, of)), _WIDEST_CLASS) for of in range(len(classes))], least + 3
 
 
 def _classes(classes: Sequence[str], sizes: Floats, width: int) -> Document:

@@ -14,12 +14,13 @@ from tuiwb.render.document import (
     class_label,
     class_style,
 )
-from tuiwb.render.media.terminal import cut, layout, line
+from tuiwb.render.media.terminal import cut, layout, line, width_of
 from tuiwb.render.plot import Points, limits, plot
 from tuiwb.scene.profile import with_classes
 
 _MOST_POINTS = 5000  # more would only fill the same cells
 _LAYERS = 8
+_LEGEND_LINES = 3
 
 
 def telling_axes(table: Table) -> list[str]:
@@ -43,11 +44,8 @@ def scatter(table: Table, x: str, y: str, width: int, height: int, ascii: bool) 
         else []
     )
     said += [f"A sample of {len(rows):,} rows is drawn."] if len(rows) < len(usable) else []
-    legend = [
-        span for of in range(len(table.classes)) for span in (class_label(table.classes, of), Span("  "))
-    ]
     below: Document = [
-        Picture([cut(line(legend), width)]),
+        _legend(table.classes, width),
         *([Paragraph(Span(" ".join(said), "dim"))] * bool(said)),
     ]
 
@@ -69,3 +67,13 @@ def scatter(table: Table, x: str, y: str, width: int, height: int, ascii: bool) 
         ascii=ascii,
     )
     return [picture, *below]
+
+
+def _legend(classes: tuple[str, ...], width: int) -> Picture:
+    lines: list[list[Span]] = [[]]
+    for of in range(len(classes)):
+        label = [*cut(line(class_label(classes, of)), 24), Span("  ")]
+        if width_of([*lines[-1], *label]) > width + 2 and len(lines) < _LEGEND_LINES:
+            lines.append([])
+        lines[-1] += label
+    return Picture([each[:-1] for each in lines])

@@ -4,6 +4,7 @@ import numpy as np
 
 from tuiwb.core.errors import counted
 from tuiwb.core.evaluation import Evaluation
+from tuiwb.render.controls import picked, window
 from tuiwb.render.document import (
     GAP,
     Document,
@@ -16,7 +17,7 @@ from tuiwb.render.document import (
     class_glyph,
     class_style,
 )
-from tuiwb.render.evaluation.verdicts import picked, row_list, short_label, window
+from tuiwb.render.evaluation.verdicts import row_list, short_label
 from tuiwb.render.media.terminal import layout
 from tuiwb.render.numbers import percent
 from tuiwb.scene.examination import Examination

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from tuiwb.core.errors import InputError, counted, shorten
 from tuiwb.core.evaluation import Evaluation
 from tuiwb.core.settings import ModelName
+from tuiwb.render.controls import picked, window
 from tuiwb.render.document import GAP, Block, Document, Grid, Line, Paragraph, Picture, Span, Text, key
 from tuiwb.render.evaluation.scores import confusion_rows, guess, how_tested, log_loss, tally
-from tuiwb.render.evaluation.verdicts import about_cell, picked, row_list, window
+from tuiwb.render.evaluation.verdicts import about_cell, row_list
 from tuiwb.render.media.terminal import cut, layout, line, width_of
 from tuiwb.render.numbers import bar, percent
 from tuiwb.render.working.full import MODEL_NAMES

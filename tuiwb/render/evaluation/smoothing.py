@@ -3,6 +3,7 @@
 import math
 import re
 
+from tuiwb.render.controls import picked
 from tuiwb.render.document import (
     GAP,
     Beside,
@@ -16,7 +17,6 @@ from tuiwb.render.document import (
     key,
     spans,
 )
-from tuiwb.render.evaluation.verdicts import picked
 from tuiwb.render.media.terminal import layout
 from tuiwb.render.numbers import exact, percent
 from tuiwb.render.plot import Curve, Points, Rule, limits, plot

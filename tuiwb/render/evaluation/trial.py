@@ -1,13 +1,14 @@
 """The Evaluate pane as one screenful, and as a document to export."""
 
 from tuiwb.core.evaluation import Evaluation
+from tuiwb.render.controls import in_parts, view_tabs
 from tuiwb.render.document import GAP, Block, Document, Heading, Paragraph, Picture, Span, key
 from tuiwb.render.evaluation.folds import fold_view
 from tuiwb.render.evaluation.scoreboard import scoreboard
 from tuiwb.render.evaluation.scores import evaluation_report
 from tuiwb.render.evaluation.smoothing import smoothing_table, smoothing_view
 from tuiwb.render.evaluation.verdicts import about_list, about_working, fold_working, row_list
-from tuiwb.render.media.terminal import cut, fit, layout, line, width_of
+from tuiwb.render.media.terminal import layout
 from tuiwb.render.numbers import percent
 from tuiwb.render.working.full import MODEL_NAMES, describe, full_working
 from tuiwb.render.working.stepper import step_screen
@@ -15,13 +16,13 @@ from tuiwb.render.working.steps import Working
 from tuiwb.scene.examination import Examination
 from tuiwb.scene.trial import View
 
-# Each with its key and its name. A list of rows stands under the view that it was opened from.
-TABS: dict[View, tuple[str, str]] = {
-    "scores": ("s", "Scores"),
-    "folds": ("f", "Folds"),
-    "mistakes": ("w", "Wrong rows"),
-    "smoothing": ("g", "Smoothing"),
+TABS: dict[View, str] = {
+    "scores": "scores",
+    "folds": "folds",
+    "mistakes": "wrong rows",
+    "smoothing": "smoothing",
 }
+# A list of rows stands under the view that it was opened from.
 OPENED_FROM: dict[View, View] = {"cell-rows": "scores", "fold-rows": "folds"}
 SMOOTHING_EXAMPLE = "sms"
 
@@ -55,16 +56,10 @@ def trial_screen(
 
 def _tabs(exam: Examination, width: int) -> Picture:
     split, view = exam.split, OPENED_FROM.get(exam.trial.view, exam.trial.view)
-    tabs: list[Span] = []
-    for name, (letter, label) in TABS.items():
-        shown = [Span(f"[{label}]", "bold accent")] if name == view else [key(letter), Span(f" {label}")]
-        tabs += [*(span._replace(pick=f"key:{letter}") for span in shown), Span("  ")]
     methods = {"folds": f"{len(split):,} folds", "holdout": f"{percent(exam.trial.holdout)} held out"}
-    right = [Span(methods.get(split.method, "leave one out").replace(".0%", "%"), "dim", pick="key:t")]
+    method = Span(methods.get(split.method, "leave one out").replace(".0%", "%"), "dim", pick="key:t")
     settings = describe(exam.evaluation.settings, exam.data.table.columns.values())
-    if settings and (room := width - width_of([*tabs, *right])) > 12:
-        right += cut(line(Span(f", {settings}", "dim", pick="key:o")), room)
-    return Picture([[*tabs, *fit(right, width - width_of(tabs), "r")]])
+    return Picture([view_tabs(TABS, view, [method, *in_parts(settings and f", {settings}", "o")], width)])
 
 
 def _list_view(exam: Examination, width: int, height: int) -> Document:

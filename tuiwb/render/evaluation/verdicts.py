@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tuiwb.core.errors import counted
 from tuiwb.core.table import MISSING
+from tuiwb.render.controls import picked, window
 from tuiwb.render.document import Document, Grid, Line, Paragraph, Picture, Span, Text, class_label
 from tuiwb.render.evaluation.scores import outcome_label
 from tuiwb.render.media.terminal import cut, layout, line, width_of
@@ -14,24 +15,6 @@ from tuiwb.scene.examination import Examination
 
 _WIDEST_CELL = 18
 _WIDEST_CLASS = 14
-
-
-def window(cursor: int, count: int, room: int) -> range:
-    """As many of `count` things as there is room for, around a cursor.
-
-    >>> window(0, 9, 3), window(5, 9, 3), window(8, 9, 3)
-    (range(0, 3), range(4, 7), range(6, 9))
-    """
-    room = max(min(room, count), min(count, 1))
-    first = min(max(cursor - room // 2, 0), count - room)
-    return range(first, first + room)
-
-
-def picked(cells: list[Text], pick: str, cursor: bool) -> list[Line]:
-    """A row of a table that can be clicked, with a mark in front if the cursor is on it."""
-    style = " cursor" if cursor else ""
-    row = [[Span("> " if cursor else "  "), *line(cells[0])], *map(line, cells[1:])]
-    return [[span._replace(style=span.style + style, pick=pick) for span in cell] for cell in row]
 
 
 def short_label(classes: tuple[str, ...], at: int, most: int = _WIDEST_CLASS) -> Line:

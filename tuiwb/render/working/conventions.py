@@ -13,6 +13,7 @@ from tuiwb.core.settings import CONVENTIONS, Convention, Settings
 from tuiwb.core.table import Floats
 from tuiwb.render.document import GAP, Block, Document, Grid, Heading, Paragraph, Span, Text, class_label
 from tuiwb.render.numbers import exact, figure, number
+from tuiwb.render.working.formulas import best_two, likeliest
 from tuiwb.render.working.variants import convention_settings, explained_under
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
@@ -64,8 +65,7 @@ def outcomes(scene: Scene, results: Results) -> Iterator[Outcome]:
 
 def conventions(scene: Scene, results: Results, width: int = 100) -> Document:
     own, every = results.explanation(scene), list(outcomes(scene, results))
-    ranked = np.argsort(-own.log_joint, kind="stable").tolist()
-    shown = sorted(ranked[: max((width - 52) // _WIDTH_A_CLASS, 1)])
+    shown = likeliest(own.log_joint, max((width - 52) // _WIDTH_A_CLASS, 1))
 
     def row(outcome: Outcome) -> list[Text]:
         name, other = outcome.convention, outcome.explanation
@@ -79,7 +79,8 @@ def conventions(scene: Scene, results: Results, width: int = 100) -> Document:
     header = ["convention", *(_label(own, of) for of in shown), "predicts", "as in"]
     table = Grid(header, list(map(row, every)), f"l{'r' * len(shown)}lw")
     # A probability that reads 1.000 hides every change, which its nearest rival still shows.
-    followed = ranked[1] if own.beliefs[-1, ranked[0]] > 0.999 else ranked[0]
+    best, second = best_two(own.log_joint)
+    followed = second if own.beliefs[-1, best] > 0.999 else best
     return [table, GAP, *_differences(own, every, followed)]
 
 

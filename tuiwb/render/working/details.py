@@ -5,18 +5,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from tuiwb.core.errors import shorten
 from tuiwb.core.explanation import Counted, Density, Given, Skipped, Term
 from tuiwb.core.gaussian import curve
-from tuiwb.render.document import Beside, Document, Grid, Span, Text, class_glyph, class_label, class_style
-from tuiwb.render.media.terminal import layout, width_of
+from tuiwb.render.document import Beside, Document, Grid, Span, Text
+from tuiwb.render.media.terminal import cut, layout, line, width_of
 from tuiwb.render.numbers import bar, beside, exact, figure, from_log, number
 from tuiwb.render.plot import Curve, Mark, Points, Rule, plot
 from tuiwb.render.working.formulas import EQUALS, amount, belief, formula
 from tuiwb.render.working.steps import Step, Working
 
 _MOST_CURVES = 10
-_LONGEST_CLASS = 24
+_LONGEST_CLASS = 26
 _FEW_FACTORS = 8
 
 
@@ -65,8 +64,8 @@ def _so_far(working: Working, step: Step, of: int) -> list[Text]:
 def per_class(
     working: Working, header: Sequence[Text], cells: Callable[[int], Sequence[Text]], align: str = "lr"
 ) -> Grid:
-    classes = [shorten(name, _LONGEST_CLASS) for name in working.explanation.classes]
-    return Grid(header, [[class_label(classes, of), *cells(of)] for of in range(len(classes))], align)
+    classes = range(len(working.explanation.classes))
+    return Grid(header, [[cut(line(working.label(of)), _LONGEST_CLASS), *cells(of)] for of in classes], align)
 
 
 def _group(working: Working) -> Document:
@@ -76,7 +75,7 @@ def _group(working: Working) -> Document:
     sizes = prior.count
 
     def row(of: int) -> list[Text]:
-        return [f"{sizes[of]:,.10g}", bar(sizes[of] / sizes.max(), 24, class_style(of))[:1]]
+        return [f"{sizes[of]:,.10g}", bar(sizes[of] / sizes.max(), 24, working.style(of))[:1]]
 
     return [per_class(working, [working.explanation.target, "rows", ""], row, "lrl")]
 
@@ -92,13 +91,13 @@ def _density(working: Working, term: Term, density: Density, width: int, plot_he
     table = per_class(working, ["", "rows", "mean", "sd"], measures)
     formulas = per_class(working, [], worked, "lwlr")
     if max(map(width_of, layout([formulas], 1000))) > width:  # the glyph alone says which class it is
-        glyphs = [Span(class_glyph(of), f"bold {class_style(of)}") for of in range(len(formulas.rows))]
+        glyphs = [Span(working.glyph(of), f"bold {working.style(of)}") for of in range(len(formulas.rows))]
         formulas = Grid(
             [], [[glyph, *row[1:]] for glyph, row in zip(glyphs, formulas.rows, strict=True)], "lwlr"
         )
     if not plot_height:
         return [table, formulas]
-    left = min(max(map(width_of, layout([table], width))), width - 30)
+    left = min(max(map(width_of, layout([table], width))), width - 18)
     bells = plot(
         _bells(working, term, density),
         min(width - left - 3, 100),
@@ -112,16 +111,16 @@ def _density(working: Working, term: Term, density: Density, width: int, plot_he
 
 def _bells(working: Working, term: Term, density: Density) -> list[Mark]:
     """The likeliest classes' curves, each with its glyph where the query meets it."""
-    drawn = sorted(working.ranked[:_MOST_CURVES])
+    drawn = working.likeliest(_MOST_CURVES)
     reach = np.linspace(-3.2, 3.2, 65)
     curves: list[Mark] = []
     for of in drawn:
         x = density.mean[of] + reach * density.deviation[of]
         curves.append(
-            Curve(x, curve(x, density.mean[of], density.deviation[of]), class_style(of), class_glyph(of))
+            Curve(x, curve(x, density.mean[of], density.deviation[of]), working.style(of), working.glyph(of))
         )
     heights = np.exp(term.log.clip(max=700))
-    met = [Points([density.x], [heights[of]], f"bold {class_style(of)}", class_glyph(of)) for of in drawn]
+    met = [Points([density.x], [heights[of]], f"bold {working.style(of)}", working.glyph(of)) for of in drawn]
     return [Rule(x=density.x, style="bold"), *curves, *met]
 
 

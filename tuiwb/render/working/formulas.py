@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tuiwb.core.explanation import Absent, Counted, Density, Explanation, Given, Skipped, Term, Weighted
+from tuiwb.core.table import Floats
 from tuiwb.render.document import Line, Span
 from tuiwb.render.numbers import beside, exact, figure, from_log, number, percent
 
@@ -19,6 +20,15 @@ def label(term: Term) -> str:
         times = term.operands.times if isinstance(term.operands, Counted) else 1
         return term.name if times == 1 else f"{term.name} ×{times}"
     return f"{term.column} = {value_of(term)}"
+
+
+def likeliest(scores: Floats, most: int) -> list[int]:
+    """The classes to show where there is room for only some, in their own order."""
+    return sorted(np.argsort(-scores, kind="stable")[:most].tolist())
+
+
+def best_two(scores: Floats) -> list[int]:
+    return [int(each) for each in np.argsort(-scores, kind="stable")[:2]]
 
 
 def value_of(term: Term) -> str:

@@ -38,6 +38,11 @@ def describe(settings: Settings, kinds: Iterable[str]) -> str:
     return ", ".join(part for part, matters in parts.items() if matters)
 
 
+def in_use(settings: Settings, kinds: Iterable[str]) -> str:
+    """The same, with the model's name if it is not naive Bayes."""
+    return "logistic regression, " * (settings.model == "logistic") + describe(settings, kinds)
+
+
 def title(data: str, target: str, settings: Settings, kinds: Iterable[str]) -> Document:
     """What every result begins with: the model, the target and the settings."""
     where = f" on {data}" if data else ""

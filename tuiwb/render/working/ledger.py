@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from tuiwb.render.document import Document, Grid, Line, Paragraph, Span, class_label, class_style
+from tuiwb.render.controls import picked
+from tuiwb.render.document import Document, Grid, Line, Paragraph, Span
 from tuiwb.render.media.terminal import cut, line, width_of
 from tuiwb.render.numbers import bar
 from tuiwb.render.working.formulas import amount, belief, equations
@@ -19,7 +20,7 @@ def whole_ledger(working: Working) -> Grid:
     classes, steps = range(len(explanation.classes)), [step for step in working.steps if step.kind == "term"]
     columns = [[*_cells(working, steps, of, True), [_so_far(working, -1, of)]] for of in classes]
     labels = [*map(working.title, steps), Span(working.sum_name, "bold")]
-    header = ["", *(class_label(explanation.classes, of) for of in classes)]
+    header = ["", *map(working.label, classes)]
     return Grid(header, list(zip(labels, *columns, strict=True)))
 
 
@@ -39,7 +40,7 @@ class Ledger:
         longest = max(width_of(line(working.title(step))) for step in nearby)
         self.label_width = min(max(longest + 2, 16), max(width * 2 // 5, width - 32 * len(self.classes)))
         room = width - self.label_width
-        self.in_sight = sorted(working.ranked[: max(room // (_NARROWEST_CLASS + 2), 1)])
+        self.in_sight = working.likeliest(max(room // (_NARROWEST_CLASS + 2), 1))
         most = room // len(self.in_sight) - 2
         self.columns = [_cells(working, steps, of, True) for of in self.in_sight]
         needed = max(width_of(cell) for column in self.columns for cell in column)
@@ -54,7 +55,7 @@ class Ledger:
 
     def document(self) -> Document:
         corner = Span(f"  ↑ {self.above:,} more" if self.above else "", "dim")
-        names = [line(class_label(self.classes, of)) for of in self.in_sight]
+        names = [line(self.working.label(of)) for of in self.in_sight]
         header = [self._label([corner], pad=True), *(self._padded(name) for name in names)]
         rows = [self._term_row(at, cells) for at, *cells in zip(self.shown, *self.columns, strict=True)]
         grid = Grid(header, [*rows, self._rule(), *self._results()])
@@ -76,12 +77,11 @@ class Ledger:
 
     def _term_row(self, at: int, cells: Sequence[Line]) -> list[Line]:
         title = _shortened(self.working.title(self.working.steps[at]), self.label_width - 2)
-        label = [Span("> " if at == self.position else "  "), *title]
         if self.working.hides(at):
             cells = [_UNKNOWN] * len(cells)
-        row = [label, *(cut(cell, self.class_width) if at <= self.position else _BLANK for cell in cells)]
-        style = " cursor" if at == self.position else " dim" if at > self.position else ""
-        return [[span._replace(style=span.style + style, pick=str(at)) for span in cell] for cell in row]
+        if at > self.position:
+            title, cells = [span._replace(style="dim") for span in title], [_BLANK] * len(cells)
+        return picked([title, *(cut(cell, self.class_width) for cell in cells)], str(at), at == self.position)
 
     def _rule(self) -> list[Line]:
         more = [Span(f"  ↓ {self.below:,} more" if self.below else "", "dim")]
@@ -96,7 +96,7 @@ class Ledger:
         beliefs: list[Line] = [[Span("  posterior" if divided else "  belief so far", style)]]
         for of in self.in_sight if started else ():
             share = working.explanation.beliefs[term, of]
-            drawn = bar(share, self.class_width - 8, class_style(of)) if self.class_width >= 12 else []
+            drawn = bar(share, self.class_width - 8, working.style(of)) if self.class_width >= 12 else []
             believed = [*drawn, Span(f"{belief(working.explanation, term, of):>8}", "bold")]
             sums.append(
                 _UNKNOWN if working.hides_products else cut([_so_far(working, term, of)], self.class_width)
@@ -108,7 +108,7 @@ class Ledger:
 def _shortened(title: str, width: int) -> Line:
     """A long name gives way before its value does."""
     name, sign, value = title.partition(" = ")
-    ending = cut(line(sign + value), max(width // 2, width - width_of(line(name))))
+    ending = cut(line(sign + value), max(width * 2 // 3, width - width_of(line(name))))
     return [*cut(line(name), width - width_of(ending)), *ending]
 
 

@@ -36,16 +36,14 @@ from tuiwb.render.document import (
 )
 from tuiwb.render.media.terminal import cut, line, width_of, wrap
 from tuiwb.render.numbers import bar, exact, signed
-from tuiwb.render.working.formulas import belief, label
+from tuiwb.render.working.formulas import belief, best_two, label, likeliest
 from tuiwb.scene.vocabulary import Vocabulary
 
 _MOST_WORDS = 200
+_MOST_CLASSES = 4
+_LEAST_BAR = 10
 _SMALL_VOCABULARY = 80
 _FULL_PULL = 6.0  # the log odds that fill a bar
-
-
-def _likeliest(explanation: Explanation, most: int) -> list[int]:
-    return sorted(np.argsort(-explanation.log_joint, kind="stable")[:most].tolist())
 
 
 def verdict(explanation: Explanation, width: int) -> Document:
@@ -59,14 +57,16 @@ def verdict(explanation: Explanation, width: int) -> Document:
             bar(explanation.posterior[of], min(width // 2 - 4, 50), class_style(of)),
             Span("← prediction" if of == explanation.winners[0] else "", "good"),
         ]
-        for of in _likeliest(explanation, 4)
+        for of in likeliest(explanation.log_joint, _MOST_CLASSES)
     ]
-    return [Grid([], rows, "lrl")]
+    rest = len(explanation.classes) - len(rows)
+    more = Paragraph(Span(f"and {counted(rest, 'less likely class', 'less likely classes')}", "dim"))
+    return [Grid([], rows, "lrl"), *[more] * bool(rest)]
 
 
 def _lead(log: Floats) -> tuple[int, float]:
     """The class that a term favours, and by how much over the next."""
-    best, second = np.argsort(-log, kind="stable")[:2].tolist()
+    best, second = best_two(log)
     return best, 0.0 if log[best] == log[second] else float(log[best] - log[second])
 
 
@@ -93,14 +93,18 @@ def pulls(explanation: Explanation, width: int, height: int) -> Document:
     if crowded := len(terms) + 2 > height:
         terms.sort(key=lambda term: -_lead(term.log)[1])
     classes, bayes = explanation.classes, explanation.settings.model == "bayes"
-    counts = _likeliest(explanation, 3 if width < 110 else 6) if bayes else []
-    names = [cut(line(f"in {classes[of]}"), 12) for of in counts]
-    half = min((width - 31 - sum(max(width_of(name), 6) + 2 for name in names)) // 2, 30)
+    for most in range(6 * bayes, -1, -1):  # the counts of as many classes as leave room for the bars
+        counts = likeliest(explanation.log_joint, most)
+        names = [cut(line(f"in {classes[of]}"), 12) for of in counts]
+        half = min((width - 31 - sum(max(width_of(name), 6) + 2 for name in names)) // 2, 30)
+        if half >= _LEAST_BAR or most <= 2:
+            break
 
     def row(term: Term) -> list[Text]:
         name = cut(line(Span(f"({label(term)})", "dim") if term.kind == "base" else label(term)), 18)
         if isinstance(term.operands, Skipped):
             why = "unknown word: skipped" if term.operands.reason == UNKNOWN_WORD else "skipped"
+            why = why if len(why) <= 2 * half + 1 else why.removesuffix(": skipped")
             return [name, *[""] * len(counts), Span(why, "warn")]
         seen = term.operands.count if isinstance(term.operands, Counted | Given) else None
         return [name, *("" if seen is None else f"{seen[of]:,.7g}" for of in counts), *_pull(term.log, half)]

@@ -9,7 +9,7 @@ from tuiwb.core.errors import counted, listing, shorten
 from tuiwb.core.explanation import NO_ANSWER, Absent, Counted, Density, Given, Skipped, Term, Weighted
 from tuiwb.core.table import Floats
 from tuiwb.render.numbers import exact, from_log, number
-from tuiwb.render.working.formulas import belief, value_of
+from tuiwb.render.working.formulas import belief, best_two, value_of
 from tuiwb.render.working.steps import Step, Working
 from tuiwb.scene.evidence import rows_behind
 
@@ -147,7 +147,7 @@ def _weighted(working: Working, term: Term, weighted: Weighted) -> str:
 
 
 def _pull(classes: Sequence[str], log: Floats) -> str:
-    best, second = np.argsort(-log, kind="stable")[:2].tolist()
+    best, second = best_two(log)
     if log[best] == -math.inf:
         return "This rules out every class."
     if log.min() == -math.inf:

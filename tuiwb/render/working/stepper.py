@@ -1,5 +1,6 @@
 """One step of the working as a screenful: the ledger so far, a sentence, and the arithmetic."""
 
+from tuiwb.core.errors import shorten
 from tuiwb.core.explanation import Counted, Density, Weighted
 from tuiwb.render.document import GAP, Block, Document, Paragraph, Span, key
 from tuiwb.render.media.terminal import layout
@@ -14,10 +15,9 @@ _CRAMPED = 15  # lines
 
 
 def step_heading(working: Working, position: int) -> Span:
-    return Span(
-        f"Step {position + 1} of {len(working.steps)}: {working.title(working.steps[position])}. ",
-        "bold accent",
-    )
+    name, sign, value = working.title(working.steps[position]).partition(" = ")
+    title = shorten(name, 40) + sign + shorten(value, 40)
+    return Span(f"Step {position + 1} of {len(working.steps)}: {title}. ", "bold accent")
 
 
 def step_screen(

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tuiwb.core.explanation import NO_VALUE, Absent, Explanation, Given, Skipped, Term
-from tuiwb.core.table import Table
+from tuiwb.core.table import Table, index
+from tuiwb.render.document import Span, class_glyph, class_style
 from tuiwb.render.working import formulas
 
 _MANY_MISSING = 3
@@ -84,11 +85,26 @@ class Working:
     def hides_beliefs(self) -> bool:
         return self.hides(len(self.steps) - 2)
 
-    @cached_property
-    def ranked(self) -> list[int]:
-        """The classes, the likeliest first unless that would give the answer away."""
+    def likeliest(self, most: int) -> list[int]:
+        """The likeliest classes or, if that would give the answer away, the first."""
         scores = self.explanation.log_joint
-        return list(range(len(scores))) if self.hides_beliefs else np.argsort(-scores, kind="stable").tolist()
+        return formulas.likeliest(np.zeros(len(scores)) if self.hides_beliefs else scores, most)
+
+    @cached_property
+    def places(self) -> list[int]:
+        """Where each class stands in the data, which gives it its glyph. A fold's model may lack some."""
+        own = self.explanation.classes
+        places = index(self.table.classes if self.table is not None else own)
+        return [places[name] for name in own]
+
+    def style(self, of: int) -> str:
+        return class_style(self.places[of])
+
+    def glyph(self, of: int) -> str:
+        return class_glyph(self.places[of])
+
+    def label(self, of: int) -> Span:
+        return Span(f"{self.glyph(of)} {self.explanation.classes[of]}", f"bold {self.style(of)}")
 
     @property
     def sum_name(self) -> str:

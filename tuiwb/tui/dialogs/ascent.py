@@ -9,12 +9,11 @@ from tuiwb.core.ascent.ground import Graph, Ground, LogLikelihood, starting_weig
 from tuiwb.core.ascent.methods import Ascent
 from tuiwb.core.ascent.polynomial import parse
 from tuiwb.core.ascent.settings import Method, parse_start
-from tuiwb.core.errors import InputError, unknown
 from tuiwb.core.settings import CONVENTIONS
 from tuiwb.render.ascent.plots import shown_columns
 from tuiwb.render.numbers import exact
 from tuiwb.scene.climb import Climb
-from tuiwb.tui.dialogs.base import Field, Form, parse_number
+from tuiwb.tui.dialogs.base import Field, Form, parse_choice, parse_number, parse_whole
 
 Apply = Callable[[Climb], object]
 
@@ -65,7 +64,7 @@ def options_form(climb: Climb, ground: Ground, apply: Apply) -> Form:
     def submit(values: list[str]) -> None:
         typed = {field.name: value for field, value in zip(fields, values, strict=True)}
         changes: dict[str, Any] = {
-            "method": _one_of("method", typed["method"], methods),
+            "method": parse_choice("method", typed["method"], methods),
             "start": parse_start(typed["start"]) if typed["start"] else (),
             "steps": _whole("steps", typed),
             **{
@@ -74,10 +73,10 @@ def options_form(climb: Climb, ground: Ground, apply: Apply) -> Form:
             },
         }
         if classes:
-            chosen = _one_of("class", typed["y = 1 for"], classes)
+            chosen = parse_choice("class", typed["y = 1 for"], classes)
             changes |= {
                 "passes": _whole("passes", typed),
-                "standardize": _YES_NO[_one_of("choice", typed["standardise"], tuple(_YES_NO))],
+                "standardize": _YES_NO[parse_choice("choice", typed["standardise"], _YES_NO)],
                 "positive": climb.positive if chosen == positive else chosen,
                 "l2": parse_number("l2", typed["l2"] or "0"),
                 "batch_size": _whole("batch size", typed),
@@ -123,22 +122,13 @@ def columns_form(climb: Climb, ground: LogLikelihood, apply: Apply) -> Form:
     def submit(values: list[str]) -> None:
         apply(
             replace(
-                climb, columns=tuple({_one_of("number column", name, numbers): 0 for name in values if name})
+                climb,
+                columns=tuple({parse_choice("number column", name, numbers): 0 for name in values if name}),
             )
         )
 
     return Form("Draw the boundary over", fields, submit)
 
 
-def _one_of(what: str, name: str, known: tuple[str, ...]) -> str:
-    if name not in known:
-        raise unknown(what, name, known)
-    return name
-
-
 def _whole(name: str, typed: dict[str, str]) -> int | None:
-    if not (text := typed[name].replace(",", "")):
-        return None
-    if not (value := parse_number(name, text)).is_integer():
-        raise InputError(f"{name} must be a whole number, not {text}.")
-    return int(value)
+    return parse_whole(name, typed[name]) if typed[name] else None

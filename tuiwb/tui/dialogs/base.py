@@ -1,6 +1,6 @@
 """Small windows over the workbench: choose one of several things, fill in some values, or read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import ClassVar, NamedTuple
 
 from textual import events
@@ -11,9 +11,10 @@ from textual.geometry import Offset
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from tuiwb.core.errors import InputError
-from tuiwb.render.document import Document, Heading, Line, Paragraph, Span, Text, key
-from tuiwb.render.media.terminal import fit, layout, line, width_of
+from tuiwb.core.errors import InputError, shorten, unknown
+from tuiwb.render.controls import keys_line, picked, turned, window
+from tuiwb.render.document import Block, Document, Heading, Line, Paragraph, Picture, Span, Text
+from tuiwb.render.media.terminal import fit, layout, line, width_of, wrap
 from tuiwb.tui.view import Box, Page, View
 
 _FRAME = 4  # the border and the padding
@@ -71,10 +72,7 @@ class Read(Dialog):
         lines, height = layout(self.document, self.room - 1), max(self.app.size.height - 6, 1)
         self.body.styles.max_height = height
         self.body.show(lines)
-        more: list[str | Span] = (
-            [key("↑", "up"), " ", key("↓", "pagedown"), " more   "] if len(lines) > height else []
-        )
-        self.foot.show([line([*more, key("Esc", "escape"), " close"])])
+        self.foot.show([keys_line(({"↑ ↓": "more"} if len(lines) > height else {}) | {"Esc": "close"})])
 
 
 class _Rows(Dialog):
@@ -100,16 +98,15 @@ class _Rows(Dialog):
         """Draw the rows around the cursor, and say where the cursor's value stands in the window."""
         below = layout(foot, self.room)
         height = max(self.app.size.height - 5 - len(self.head.lines) - len(below), 1)
-        first = min(max(self.cursor - height // 2, 0), max(len(rows) - height, 0))
+        first = window(self.cursor, len(rows), height).start
         in_sight = [(line(name), line(value)) for name, value in rows[first : first + height]]
         most = self.room // 2 if any(width_of(value) for _, value in in_sight) else self.room - 2
         names = min(max((width_of(name) + 2 for name, _ in in_sight if width_of(name)), default=0), most)
         lines: list[Line] = []
         for at, (name, value) in enumerate(in_sight, start=first):
             more = "↑" if 0 < first == at else "↓" if at == first + height - 1 < len(rows) - 1 else " "
-            mark, style = (">", " cursor") if at == self.cursor else (more, "")
-            spans = fit([Span(f"{mark} "), *fit(name, names), *value], self.room)
-            lines.append([Span(span.text, span.style + style, pick=str(at)) for span in spans])
+            (row,) = picked([fit([*fit(name, names), *value], self.room - 2)], str(at), at == self.cursor)
+            lines.append(row if at == self.cursor else [row[0]._replace(text=f"{more} "), *row[1:]])
         self.body.show(lines or [[Span("  Nothing matches.", "dim")]])
         self.foot.show(below)
         return Offset(2 + names, len(self.head.lines) + self.cursor - first)
@@ -128,6 +125,7 @@ class Choice(NamedTuple):
     name: str
     about: str
     then: Callable[[], object]
+    detail: str = ""  # shown in full under the list, while the cursor is on it
 
 
 class Choose(_Rows):
@@ -139,8 +137,13 @@ class Choose(_Rows):
         self.cursor = next((at for at, choice in enumerate(choices) if choice.name == current), 0)
 
     def draw(self) -> None:
-        keys: Text = [key("↑", "up"), " ", key("↓", "down"), " move   ", *_ending("choose")]
-        self.draw_rows([(each.name, Span(each.about, "dim")) for each in self.matching], [Paragraph(keys)])
+        foot: list[Block] = [Paragraph(keys_line({"↑ ↓": "move", "Enter": "choose", "Esc": "cancel"}))]
+        if details := [each.detail for each in self.choices if each.detail]:
+            # Always as high as the longest, so that the list keeps still.
+            height = len(wrap(line(max(details, key=len)), self.room))
+            lines = wrap(line(self.matching[self.cursor].detail if self.matching else ""), self.room)
+            foot.insert(0, Picture([*lines, *[""] * (height - len(lines))]))
+        self.draw_rows([(each.name, Span(each.about, "dim")) for each in self.matching], foot)
 
     def action_move(self, by: int) -> None:
         self.cursor = max(min(self.cursor + by, len(self.matching) - 1), 0)
@@ -191,16 +194,14 @@ class Form(_Rows):
 
     def draw(self) -> None:
         field = self.fields[self.cursor]
-        keys: list[str | Span] = (
-            [key("↑", "up"), " ", key("↓", "down"), " move   "] if len(self.fields) > 1 else []
-        )
-        keys += [key("←", "left"), " ", key("→", "right"), " change   "] if field.choices else []
+        keys = {"↑ ↓": "move"} if len(self.fields) > 1 else {}
+        keys |= ({"← →": "change"} if field.choices else {}) | {"Enter": "done", "Esc": "cancel"}
         hint = Paragraph(Span(self.error, "bad") if self.error else Span(field.hint, "dim"))
         rows = [
             (each.name, Span(value, "bold") if value else Span("-", "dim"))
             for each, value in zip(self.fields, self.values, strict=True)
         ]
-        place = self.draw_rows(rows, [hint, Paragraph([*keys, *_ending("done")])])
+        place = self.draw_rows(rows, [hint, Paragraph(keys_line(keys))])
         self.box.styles.offset, self.box.styles.width = place, self.room - place.x
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -214,10 +215,7 @@ class Form(_Rows):
         self.draw()
 
     def action_cycle(self, by: int) -> None:
-        choices, value = self.fields[self.cursor].choices, self.values[self.cursor]
-        self.values[self.cursor] = choices[
-            (choices.index(value) + by) % len(choices) if value in choices else 0
-        ]
+        self.values[self.cursor] = turned(self.fields[self.cursor].choices, self.values[self.cursor], by)
         self.error = ""
         self.action_move(0)
 
@@ -248,12 +246,29 @@ def ask(title: Text, submit: Callable[[str], object], value: str = "", hint: str
     return Form(title, [Field("", value, hint)], lambda values: submit(values[0]))
 
 
+def ask_row(title: str, rows: int, then: Callable[[int], object]) -> Form:
+    def submit(text: str) -> None:
+        if not 1 <= (row := parse_whole("The row", text)) <= rows:
+            raise InputError(f"There is no row {row:,}. The rows are 1 to {rows:,}.")
+        then(row)
+
+    return ask(title, submit, hint=f"From 1 to {rows:,}.")
+
+
 def parse_number(name: str, text: str) -> float:
     try:
         return float(text.replace(",", "."))
     except ValueError:
-        raise InputError(f'{name} must be a number, not "{text}".') from None
+        raise InputError(f'{name} must be a number, not "{shorten(text)}".') from None
 
 
-def _ending(does: str) -> list[str | Span]:
-    return [key("Enter", "enter"), f" {does}   ", key("Esc", "escape"), " cancel"]
+def parse_whole(name: str, text: str) -> int:
+    if not (digits := text.replace(",", "")).isdecimal() or len(digits) > 18:
+        raise InputError(f'{name} must be a whole number, not "{shorten(text)}".')
+    return int(digits)
+
+
+def parse_choice(what: str, text: str, choices: Collection[str]) -> str:
+    if text not in choices:
+        raise unknown(what, text, list(choices))
+    return text

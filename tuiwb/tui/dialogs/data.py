@@ -14,7 +14,7 @@ from tuiwb.render.media.terminal import printable
 from tuiwb.render.numbers import exact
 from tuiwb.scene.browse import AddRow, Edit, Generate, SetCell
 from tuiwb.scene.scene import Scene
-from tuiwb.tui.dialogs.base import Choice, Choose, Field, Form, ask, parse_number
+from tuiwb.tui.dialogs.base import Choice, Choose, Field, Form, ask, parse_number, parse_whole
 
 _GUESS = "guess"
 _ROLES: dict[Role, tuple[str, str]] = {
@@ -85,15 +85,6 @@ def _checked(column: Column, value: str) -> str:
     return value.replace(".", ",") if column.thousands == "." and "," not in value else value
 
 
-def go_to_form(rows: int, then: Callable[[int], object]) -> Form:
-    def submit(text: str) -> None:
-        if not 1 <= (row := _whole("The row", text)) <= rows:
-            raise InputError(f"There is no row {row:,}. The rows are 1 to {rows:,}.")
-        then(row)
-
-    return ask("Go to which row?", submit, hint=f"From 1 to {rows:,}.")
-
-
 def search_form(data: Dataset, search: str, column: str, then: Callable[[str], object]) -> Form:
     example = f"{shorten(column, 20)}={shorten(data.sheet.cell(0, column), 12)}"
     hint = f"Text in any cell, or one column's whole value, as in {example}. Blank lists every row."
@@ -115,8 +106,8 @@ def clusters_form(now: Generate, then: Callable[[Generate], object], error: str 
 
     def submit(values: list[str]) -> None:
         rows, columns, classes, spread, seed = values
-        sizes = _whole("Rows", rows), _whole("Columns", columns), _whole("Classes", classes)
-        then(Generate(*sizes, parse_number("The spread", spread), _whole("The seed", seed)))
+        sizes = parse_whole("Rows", rows), parse_whole("Columns", columns), parse_whole("Classes", classes)
+        then(Generate(*sizes, parse_number("The spread", spread), parse_whole("The seed", seed)))
 
     form = Form("Generate clusters", fields, submit)
     form.error = error
@@ -167,9 +158,3 @@ def reading_form(scene: Scene, then: Callable[[Scene], object], error: str = "")
 
 def _one_of(name: str, choices: Mapping[str, object], value: object, hint: str) -> Field:
     return Field(name, next(word for word, meant in choices.items() if meant == value), hint, tuple(choices))
-
-
-def _whole(name: str, text: str) -> int:
-    if not (digits := text.replace(",", "")).isdecimal() or len(digits) > 18:
-        raise InputError(f'{name} must be a whole number, not "{shorten(text)}".')
-    return int(digits)

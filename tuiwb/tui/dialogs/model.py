@@ -1,17 +1,20 @@
-"""The forms for a model's settings and for a query, which several panes open."""
+"""The forms for a model's settings, for a query, and for how a model is tested."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, get_args
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast, get_args
 
 from tuiwb.core.bayes import given_priors
-from tuiwb.core.errors import InputError
 from tuiwb.core.settings import Convention, ModelName, Variance, WordModel, parse_share, settings_for
+from tuiwb.core.splits import DEFAULT_FOLDS
+from tuiwb.core.table import Table
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.options import Query
 from tuiwb.render.numbers import exact
 from tuiwb.render.working.conventions import FOLLOWED_BY
+from tuiwb.scene.examination import split_for
 from tuiwb.scene.scene import Scene
-from tuiwb.tui.dialogs.base import Choice, Choose, Field, Form, ask, parse_number
+from tuiwb.scene.trial import Method, Plan
+from tuiwb.tui.dialogs.base import Choice, Choose, Field, Form, parse_choice, parse_number, parse_whole
 
 if TYPE_CHECKING:
     from tuiwb.tui.app import Workbench
@@ -115,12 +118,20 @@ def query_form(workbench: "Workbench", data: Dataset, query: Query, column: str 
     )
 
 
-def row_form(workbench: "Workbench", data: Dataset) -> Form:
-    def submit(text: str) -> None:
-        if not (digits := text.replace(",", "")).isdecimal():
-            raise InputError(f'"{text}" is not a row number.')
-        query = Query(row=int(digits[:18]))
-        data.query(query)
-        pose(workbench, workbench.wanted.but(query=query))
+def plan_form(table: Table, now: Plan, then: Callable[[Plan], object]) -> Form:
+    methods, folds = get_args(Method), now.folds or min(DEFAULT_FOLDS, len(table))
+    fields = [
+        Field("method", now.method, "Folds test every row once; a hold-out tests some.", methods),
+        Field("folds", str(folds), "How many folds, from 2. For the method folds."),
+        Field("hold out", exact(now.holdout), "The share to test, such as 0.3. For the method holdout."),
+        Field("seed", str(now.seed), "Another seed deals the rows differently."),
+    ]
 
-    return ask("Explain which row?", submit, hint=f"From 1 to {len(data.table):,}.")
+    def submit(values: list[str]) -> None:
+        method, count, share, seed = values
+        chosen = cast(Method, parse_choice("method", method, methods))
+        plan = Plan(chosen, parse_whole("Folds", count), parse_share(share), parse_whole("The seed", seed))
+        split_for(table, plan)
+        then(plan)
+
+    return Form("How to test", fields, submit)

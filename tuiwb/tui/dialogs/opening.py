@@ -30,22 +30,23 @@ class OpenData(Choose):
     def __init__(self, workbench: "Workbench") -> None:
         super().__init__("Open data", [])
         self.workbench = workbench
-        abouts = {name: entry.about for name, entry in catalogue().items()}
-        sources = [(Path(source).name, "Offered by the server", source) for source in workbench.offered]
-        sources = [each for each in sources if each[2] not in abouts]
-        sources += [(name, about, name) for name, about in abouts.items()]
+        offered = [source for source in workbench.offered if source not in catalogue()]
+        named = [Choice(Path(each).name, "Offered by the server", self._opener(each)) for each in offered]
+        named += [
+            Choice(name, entry.about, self._opener(name), f"{entry.about}. Source: {entry.credit}")
+            for name, entry in catalogue().items()
+        ]
         ways = [
             Choice(*words, getattr(self, f"action_{action}"))
             for action, words in _WAYS.items()
             if workbench.allows(self, action)
         ]
-        named = [Choice(name, about, partial(self._open, source)) for name, about, source in sources]
         self.choices = self.matching = [*ways, *named]
-        here = [source for _, _, source in sources]
+        here = [*offered, *catalogue()]
         self.cursor = len(ways) + here.index(workbench.wanted.data) if workbench.wanted.data in here else 0
 
-    def _open(self, source: str) -> None:
-        unless_unsaved(self.workbench, lambda: open_source(self.workbench, source))
+    def _opener(self, source: str) -> Callable[[], None]:
+        return partial(unless_unsaved, self.workbench, partial(open_source, self.workbench, source))
 
     def action_open_file(self) -> None:
         pick_file(self.workbench)

@@ -8,7 +8,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import TextArea
 
-from tuiwb.render.document import Paragraph, Span, key
+from tuiwb.render.controls import keys_line
+from tuiwb.render.document import Paragraph, Span
 from tuiwb.render.media.terminal import layout
 from tuiwb.tui.dialogs.base import Dialog
 
@@ -44,7 +45,7 @@ class PasteTable(Dialog):
 
     def draw(self) -> None:
         said = Span(self.error, "bad") if self.error else Span(_HINT, "dim")
-        keys = Paragraph([key("Ctrl+S", "ctrl+s"), " open the table   ", key("Esc", "escape"), " cancel"])
+        keys = Paragraph(keys_line({"Ctrl+S": "open the table", "Esc": "cancel"}))
         foot = layout([Paragraph(said), keys], self.room)
         self.area.styles.height = max(min(self.app.size.height - 5 - len(foot), 20), 3)
         self.foot.show(foot)

@@ -11,7 +11,8 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from tuiwb.core.errors import counted
-from tuiwb.render.document import Heading, Paragraph, Span, Text, key
+from tuiwb.render.controls import keys_line
+from tuiwb.render.document import Heading, Paragraph, Span
 from tuiwb.render.media.terminal import layout
 from tuiwb.tui.dialogs.base import Choice, Choose
 
@@ -53,10 +54,7 @@ class Picker(Choose):
         where = str(self._listed[0] if self._listed else self.folder)
         where = where if len(where) < self.room - 16 else "…" + where[17 - self.room :]
         self.head.show(layout([Heading(["Open a file", Span(f" in {where}", "dim")])], self.room))
-        keys: Text = [
-            *(key("↑", "up"), " ", key("↓", "down"), " move   ", key("Enter", "enter"), " open   "),
-            *(key("Backspace", "backspace"), " folder above   ", key("Esc", "escape"), " cancel"),
-        ]
+        keys = keys_line({"↑ ↓": "move", "Enter": "open", "Backspace": "folder above", "Esc": "cancel"})
         problem = [Paragraph(Span(self.problem, "bad"))] if self.problem else []
         rows = [(each.name, Span(each.about, "dim")) for each in self.matching]
         self.draw_rows(rows, [*problem, Paragraph(keys)])

@@ -10,7 +10,8 @@ from tuiwb.core.ascent.ground import LogLikelihood
 from tuiwb.core.ascent.methods import MOST_FOR_NEWTON
 from tuiwb.core.ascent.settings import Method
 from tuiwb.render.ascent.report import report
-from tuiwb.render.ascent.screen import has_no_boundary, screen, table_length
+from tuiwb.render.ascent.screen import has_no_boundary, screen, table_length, views
+from tuiwb.render.controls import turned
 from tuiwb.render.document import Document, Line
 from tuiwb.render.media.terminal import layout
 from tuiwb.scene.ascent import Moment, moment_of, run_of, suited
@@ -18,7 +19,7 @@ from tuiwb.scene.climb import MOST_KEPT, Climb
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import LAST, Scene
 from tuiwb.tui.dialogs import ascent as forms
-from tuiwb.tui.pane import Pane
+from tuiwb.tui.pane import Pane, view_keys
 from tuiwb.tui.view import Page, View
 
 _RATES = [float(f"{digit}e{power}") for power in range(-12, 7) for digit in (1, 2, 5)]
@@ -42,7 +43,7 @@ class AscentPane(Pane[Shown]):
         "Batch ascent uses every row in each step, stochastic ascent one row, and mini-batches a few. A pass "
         "uses each row once, so passes are the fair way to compare them: keep a run, then change the method.",
         "Standardised numbers have their mean taken off and are divided by their deviation, so that one rate "
-        "suits every column. The unscaled weights give the same scores from the numbers as they are.",
+        "suits every column. The weights in data units give the same scores from the raw numbers.",
     )
     FITS = "clouds"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -54,8 +55,9 @@ class AscentPane(Pane[Shown]):
         Binding("shift+left", "leap(-1)", show=False, tooltip="Go back ten steps, or one pass of draws"),
         Binding("home", "go(0)", show=False, tooltip="Go to the start"),
         Binding("end", f"go({LAST})", show=False, tooltip="Go to the result"),
-        Binding("v", "view", "view", tooltip="Show the update, each row's part in it, or the weights' paths"),
-        Binding("down", "move(1)", "list", key_display="↑ ↓", tooltip="Move through the rows or the weights"),
+        *view_keys("view"),
+        Binding("v", "view(1)", show=False, tooltip="Show the next view"),
+        Binding("down", "move(1)", "move", key_display="↑ ↓", tooltip="Move through the rows or the weights"),
         Binding("m", "method", "method", tooltip="Change method: batch, stochastic, mini-batch or Newton"),
         Binding("plus", "rate(1)", "rate", key_display="+ -", tooltip="Raise or lower the rate, and fix it"),
         Binding("equals_sign", "rate(1)", show=False),
@@ -153,9 +155,9 @@ class AscentPane(Pane[Shown]):
         last = self._last_step(self.climb)
         self._look(step=LAST if last is not None and step >= last else step, playing=False)
 
-    def action_view(self) -> None:
-        views = ("update", "weights") if self.climb.polynomial else ("update", "rows", "weights")
-        self._look(view=_after(self.climb.view, views), row=1)
+    def action_view(self, to: str | int) -> None:
+        """A view by its name, or one that is some views on."""
+        self._look(view=turned(views(self.climb), self.climb.view, to) if isinstance(to, int) else to, row=1)
 
     def action_move(self, by: int) -> None:
         if self.result:
@@ -169,7 +171,7 @@ class AscentPane(Pane[Shown]):
         methods = ("batch", "newton") if self.climb.polynomial else get_args(Method)
         if self.result and len(self.result.moment.step.weights) > MOST_FOR_NEWTON:
             methods = methods[:-1]
-        method = _after(self.climb.method, methods)
+        method = turned(methods, self.climb.method)
         self._apply(forms.restarted(self.climb, method=method, rate=None, steps=None))
 
     def action_rate(self, by: int) -> None:
@@ -206,7 +208,3 @@ class AscentPane(Pane[Shown]):
     def action_columns(self) -> None:
         if self.result and isinstance(ground := self.result.moment.run.ground, LogLikelihood):
             self.app.push_screen(forms.columns_form(self._paused(), ground, self._apply))
-
-
-def _after(current: str, every: tuple[str, ...]) -> str:
-    return every[(every.index(current) + 1) % len(every)] if current in every else every[0]

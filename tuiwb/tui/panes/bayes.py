@@ -1,19 +1,20 @@
 """The Bayes pane: one prediction, a step at a time."""
 
 from dataclasses import replace
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, get_args
 
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.options import Query
-from tuiwb.render.document import GAP, Block, Document, Line, Paragraph, Picture, Span, key
+from tuiwb.render.controls import CRAMPED, in_parts, turned, view_tabs
+from tuiwb.render.document import GAP, Document, Line, Paragraph, Picture, Span, key
 from tuiwb.render.media.terminal import layout, spread
 from tuiwb.render.working import report
 from tuiwb.render.working.behind import behind
 from tuiwb.render.working.conventions import conventions
-from tuiwb.render.working.full import describe
+from tuiwb.render.working.full import in_use
 from tuiwb.render.working.moments import moments
 from tuiwb.render.working.query import asked, book_line, book_of, book_settings
 from tuiwb.render.working.stepper import step_heading, step_screen
@@ -24,8 +25,8 @@ from tuiwb.teach.checking import practice
 from tuiwb.teach.checking.marking import Marked
 from tuiwb.tui.dialogs import model as forms
 from tuiwb.tui.dialogs.answering import Progress, answer_form
-from tuiwb.tui.dialogs.base import Read
-from tuiwb.tui.pane import Pane
+from tuiwb.tui.dialogs.base import Read, ask_row
+from tuiwb.tui.pane import Pane, view_keys
 from tuiwb.tui.view import Page, View
 
 _MOST_VALUES = 300  # of one column, in the model's tables
@@ -56,15 +57,16 @@ class BayesPane(Pane[Shown]):
         Binding("space", "step(1)", show=False),
         Binding("home", "go(0)", show=False, tooltip="Go to the first step"),
         Binding("end", f"go({LAST})", show=False, tooltip="Go to the result"),
-        Binding("escape", "back", "back to the steps"),
-        Binding("enter", "view('rows')", "rows", tooltip="Show the rows behind this step"),
-        Binding("a", "answer", "answer", tooltip="Check your own answer, and find the slip in it"),
-        Binding("t", "practice", "practice", tooltip="Practice: try each step before you see it"),
-        Binding("e", "edit", "query", tooltip="Change the query's values"),
-        Binding("o", "options", "options", tooltip="Change smoothing, variance, the prior or the model"),
+        Binding("escape", "back", "back", tooltip="Go back to the steps"),
+        *view_keys("view"),
+        Binding("enter", "view('rows')", show=False, tooltip="Show the rows behind this step"),
         Binding("l", "logs", "logs", tooltip="Switch between products and logarithms"),
         Binding("m", "view('model')", "model", tooltip="Show the whole model as tables"),
-        Binding("v", "view('conventions')", "compare", tooltip="Compare the answer under every convention"),
+        Binding("e", "edit", "query", tooltip="Change the query's values"),
+        Binding("o", "options", "options", tooltip="Change smoothing, variance, the prior or the model"),
+        Binding("a", "answer", "answer", tooltip="Check your own answer, and find the slip in it"),
+        Binding("t", "practice", "practice", tooltip="Practice: try each step before you see it"),
+        Binding("v", "view('conventions')", show=False, tooltip="Compare the answer under every convention"),
         Binding("r", "row", "row", tooltip="Explain a row of the data, by its number"),
         Binding("n", "next_row(1)", show=False, tooltip="Explain the next row"),
         Binding("p", "next_row(-1)", show=False, tooltip="Explain the previous row"),
@@ -83,19 +85,18 @@ class BayesPane(Pane[Shown]):
         position, progress = working.position(scene.step), self.progress.on(scene)
         if scene.practice:
             working = replace(working, seen=max(progress.seen, position - 1))
+        top = _top(scene, data, query, room, working.hides_beliefs)
         document: Document
         if scene.view == "model":
-            document = report.model(scene, results, _MOST_VALUES)
+            document = [*top, *report.model(scene, results, _MOST_VALUES)]
         elif scene.view == "conventions":
             follow = Paragraph([key("c"), " follows one of them."])
-            top = _top(scene, data, query, room, hides_answer=False)[:1]
-            document = [*top, GAP, *conventions(scene, results, room.width), follow]
+            document = [*top, *conventions(scene, results, room.width), follow]
         elif scene.view == "rows":
             heading = Paragraph([step_heading(working, position), "These are the rows behind it."])
             step = working.steps[position]
-            document = [heading, *behind(working, step, data, room.width), GAP, *moments(working, step)]
+            document = [*top, heading, *behind(working, step, data, room.width), GAP, *moments(working, step)]
         else:
-            top = _top(scene, data, query, room, working.hides_beliefs)
             question = practice.question(working, position) if working.hides(position) else []
             mark = practice.feedback(progress.marks) if scene.practice and progress.tried == position else []
             height = room.height - len(layout(top, room.width))
@@ -118,7 +119,7 @@ class BayesPane(Pane[Shown]):
             case "back":
                 return view != "steps"
             case "view":
-                return view in ("steps", "rows") if parameters == ("rows",) else not self.scene.practice
+                return isinstance(parameters[0], int) or parameters[0] in _views(self.scene)
             case "logs":
                 return self.scene.settings.model == "bayes" and view in ("steps", "model")
             case "book":
@@ -193,7 +194,9 @@ class BayesPane(Pane[Shown]):
         if event.double and self.result:
             self._edit(self.result, int(event.pick))
 
-    def action_view(self, view: BayesView) -> None:
+    def action_view(self, to: BayesView | int) -> None:
+        """A view by its name, and from it back to the steps; or one that is some views on."""
+        view = turned(_views(self.scene), self.scene.view, to) if isinstance(to, int) else to
         self.change(view="steps" if self.scene.view == view else view)
 
     def action_back(self) -> None:
@@ -213,8 +216,11 @@ class BayesPane(Pane[Shown]):
         self.app.push_screen(forms.query_form(self.workbench, shown.data, shown.query, column))
 
     def action_row(self) -> None:
+        def explain(row: int) -> None:
+            forms.pose(self.workbench, self.scene.but(query=Query(row=row)))
+
         if self.result:
-            self.app.push_screen(forms.row_form(self.workbench, self.result.data))
+            self.app.push_screen(ask_row("Explain which row?", len(self.result.data.table), explain))
 
     def action_next_row(self, by: int) -> None:
         if self.result:
@@ -235,19 +241,30 @@ class BayesPane(Pane[Shown]):
             forms.pose(self.workbench, scene.but(step=LAST))
 
 
+def _views(scene: Scene) -> tuple[BayesView, ...]:
+    """In practice, only those that give no answer away."""
+    return ("steps", "rows") if scene.practice else get_args(BayesView)
+
+
 def _top(scene: Scene, data: Dataset, query: Query, room: Size, hides_answer: bool) -> Document:
-    """The query and the settings and, on the book's own example, the book's answer."""
+    """The views, the settings, the query and, on the book's own example, the book's answer."""
     book = book_of(data)
     as_in_book = book and query == book.query and not scene.edits and scene.reading == Scene().reading
     what = "the book's example" if as_in_book and not query.row else asked(data, query)
-    model = "logistic regression" if scene.settings.model == "logistic" else ""
-    settings = ", ".join(filter(None, (model, describe(scene.settings, data.table.columns.values()))))
+    settings = in_use(scene.settings, data.table.columns.values())
     left = [
         Span("Practice. " * scene.practice, "bold accent", pick="key:t"),
         Span("Query: ", "bold", pick="key:e"),
         Span(what, pick="key:e"),
     ]
-    blocks: list[Block] = [Picture([spread(left, Span(settings, "dim", pick="key:o"), room.width)])]
-    if book and as_in_book and not hides_answer:
-        blocks.append(Paragraph(book_line(book, scene.settings == book_settings(book))))
-    return [*blocks, GAP] if room.height > (26 if data.table.names("number") else 19) else blocks
+    about = [] if scene.view == "model" else in_parts(settings, "o")  # the model's title has them
+    tabs = view_tabs({view: view for view in _views(scene)}, scene.view, about, room.width)
+    if scene.view in ("rows", "model"):
+        return [Picture([tabs])]
+    in_one = spread(left, Span(settings, "dim", pick="key:o"), room.width)
+    top = Picture([in_one] if room.height <= CRAMPED or scene.lesson else [tabs, left])
+    if scene.view == "conventions":
+        return [top, GAP]
+    told = book and as_in_book and not hides_answer
+    answer = [Paragraph(book_line(book, scene.settings == book_settings(book)))] if book and told else []
+    return [top, *answer, *[GAP] * (room.height > (26 if data.table.names("number") else 19 if told else 22))]

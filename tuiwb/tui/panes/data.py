@@ -13,6 +13,7 @@ from textual.geometry import Size
 from tuiwb.core.errors import InputError
 from tuiwb.data.options import Query
 from tuiwb.data.schema import Column, Role
+from tuiwb.render.controls import turned
 from tuiwb.render.data.browsing import GUTTER, VIEWS, Browser, Screen
 from tuiwb.render.data.cells import Corner
 from tuiwb.render.data.origin import describe
@@ -23,6 +24,7 @@ from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 from tuiwb.tui.dialogs import data as data_forms
 from tuiwb.tui.dialogs import opening, saving
+from tuiwb.tui.dialogs.base import ask_row
 from tuiwb.tui.pane import Pane
 from tuiwb.tui.panes import data_keys
 from tuiwb.tui.panes.data_profile import ProfileView
@@ -42,7 +44,6 @@ class Shown(NamedTuple):
 class DataPane(Pane[Shown]):
     ABOUT = data_keys.ABOUT
     BINDINGS: ClassVar[list[BindingType]] = data_keys.BINDINGS
-    DEFAULT_CSS = "DataPane Horizontal { height: 1fr; }"
 
     _corner = Corner()  # like any scroll position, it belongs to this window and not to the scene
     _owed = 0  # rows to move by, once the list that was asked for has arrived
@@ -111,7 +112,7 @@ class DataPane(Pane[Shown]):
         self._look(view=view)
 
     def action_next_view(self, by: int) -> None:
-        self._look(view=VIEWS[(VIEWS.index(self._browse.view) + by) % len(VIEWS)])
+        self._look(view=turned(VIEWS, self._browse.view, by))
 
     def action_back(self) -> None:
         self._look(search="") if self._browse.view == "table" else self._look(view="table")
@@ -146,7 +147,7 @@ class DataPane(Pane[Shown]):
     def action_axis(self, axis: str, by: int) -> None:
         numbers, browse = self._browser.numbers, self._browse
         axes = {"x": browse.x, "y": browse.y}
-        self._look(**axes | {axis: numbers[(numbers.index(axes[axis]) + by) % len(numbers)]})
+        self._look(**axes | {axis: turned(numbers, axes[axis], by)})
 
     def action_sort(self, column: int | None = None) -> None:
         """Up, then down, then in the file's order."""
@@ -168,7 +169,7 @@ class DataPane(Pane[Shown]):
         def go(row: int) -> None:
             self._look(row=row, search=self._browse.search if self._browser.listing.holds(row) else "")
 
-        self.app.push_screen(data_forms.go_to_form(len(self._browser.data.table), go))
+        self.app.push_screen(ask_row("Go to which row?", len(self._browser.data.table), go))
 
     def action_go_to_column(self) -> None:
         def go(name: str) -> None:

@@ -5,6 +5,7 @@ from textual.binding import Binding, BindingType
 from tuiwb.render.data.browsing import Browser
 from tuiwb.scene.revising import clusters_of, undoable
 from tuiwb.scene.scene import Scene
+from tuiwb.tui.pane import view_keys
 
 ABOUT = (
     "This pane shows the data that every other pane learns from. Each row is one example. The target is "
@@ -19,9 +20,8 @@ ABOUT = (
 _FAR = 10**9
 
 BINDINGS: list[BindingType] = [
-    Binding("tab", "next_view(1)", "view", tooltip="Show the table, the columns, a scatter or the file"),
-    Binding("v", "next_view(1)", show=False, tooltip="Show the table, the columns, a scatter or the file"),
-    Binding("shift+tab", "next_view(-1)", show=False),
+    *view_keys("next_view"),
+    Binding("v", "next_view(1)", show=False, tooltip="Show the next view"),
     Binding("escape", "back", show=False, tooltip="Go back to the table, with every row listed"),
     Binding("enter", "explain", "explain", tooltip="Explain this row's prediction in the Bayes pane"),
     Binding("d", "app.choose_data", "data"),  # the workbench's own key, listed early so that it fits

@@ -18,13 +18,11 @@ _REST = 0.1  # seconds on one column before it is worth measuring
 
 
 class ProfileView(View):
-    DEFAULT_CSS = "ProfileView { width: 1fr; }"
-
     _study: Study | None = None
 
     def present(self, study: Study | None, lines: list[Line] | None) -> None:
         """Show a column's lines or, without them, work them out."""
-        self.display, self.styles.overflow_y = study is not None, "auto"
+        self.display = study is not None
         if study != self._study:
             self._study = study
             if study and lines is None:

@@ -1,30 +1,27 @@
 """The Evaluate pane: how often each model is right about rows that it never saw."""
 
 from bisect import bisect_left, bisect_right
-from typing import Any, ClassVar, NamedTuple, cast, get_args
+from typing import Any, ClassVar, NamedTuple, cast
 
 from msgspec.structs import asdict, replace
 from textual.actions import SkipAction
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 
-from tuiwb.core.errors import InputError, unknown
-from tuiwb.core.settings import parse_share
-from tuiwb.core.splits import DEFAULT_FOLDS
+from tuiwb.render.controls import turned
 from tuiwb.render.document import Document, Line, notes
 from tuiwb.render.evaluation.trial import OPENED_FROM, SMOOTHING_EXAMPLE, TABS, trial_report, trial_screen
 from tuiwb.render.evaluation.verdicts import fold_working
 from tuiwb.render.media.terminal import layout
-from tuiwb.render.numbers import exact
 from tuiwb.render.working.steps import Working
-from tuiwb.scene.examination import SMOOTHINGS, Examination, split_for
+from tuiwb.scene.examination import SMOOTHINGS, Examination
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import LAST, Scene
-from tuiwb.scene.trial import Method, Plan, Trial, View
+from tuiwb.scene.trial import Plan, Trial, View
 from tuiwb.tui import view
 from tuiwb.tui.dialogs import model as forms
-from tuiwb.tui.dialogs.base import Field, Form, Read
-from tuiwb.tui.pane import Pane
+from tuiwb.tui.dialogs.base import Read
+from tuiwb.tui.pane import Pane, view_keys
 
 _LISTS = ("mistakes", "cell-rows", "fold-rows")
 _PAGE = 10
@@ -69,13 +66,13 @@ class EvaluatePane(Pane[Shown]):
         Binding("home", "go(0)", show=False, tooltip="Go to the working's first step"),
         Binding("end", f"go({LAST})", show=False, tooltip="Go to the working's result"),
         Binding("enter", "list_rows", "rows", tooltip="List the rows of this cell or fold"),
-        Binding("enter", "working", "working", tooltip="Show the working that made this row's prediction"),
+        Binding("enter", "working", "explain", tooltip="Show the working that made this row's prediction"),
         Binding("enter", "example", f"open {SMOOTHING_EXAMPLE}"),
         Binding("escape", "back", "back", tooltip="Go back from a working or a list"),
         Binding("n", "next_row(1)", "next row", tooltip="Show the next row's working"),
-        Binding("p", "next_row(-1)", "previous", tooltip="Show the previous row's working"),
+        Binding("p", "next_row(-1)", "previous row", tooltip="Show the previous row's working"),
         Binding("l", "logs", "logs", tooltip="Switch the working between products and logarithms"),
-        Binding("m", "switch_model", "model", tooltip="Switch between naive Bayes and logistic regression"),
+        Binding("m", "switch_model", "other model", tooltip="Choose naive Bayes or logistic regression"),
         Binding("t", "plan", "test", tooltip="Choose the test: folds, leave-one-out or a hold-out"),
         Binding("r", "reshuffle", "reshuffle", tooltip="Deal the rows again, with the next seed"),
         Binding("o", "options", "options", tooltip="Change smoothing, variance, the prior or the penalty"),
@@ -85,7 +82,7 @@ class EvaluatePane(Pane[Shown]):
         Binding("f", "view('folds')", show=False, tooltip="Show which rows fall in which fold"),
         Binding("w", "view('mistakes')", show=False, tooltip="List every wrong prediction"),
         Binding("g", "view('smoothing')", show=False, tooltip="Plot accuracy against smoothing"),
-        Binding("tab", "next_view", show=False, tooltip="Go to the next view"),
+        *view_keys("next_view"),
     ]
 
     def compute(self, scene: Scene, results: Results, room: Size) -> Shown:
@@ -135,9 +132,9 @@ class EvaluatePane(Pane[Shown]):
     def action_view(self, name: View) -> None:
         self._look(view=name, working=False, row=1)
 
-    def action_next_view(self) -> None:
-        names, now = list(TABS), self.scene.trial.view
-        self.action_view(names[(names.index(OPENED_FROM.get(now, now)) + 1) % len(names)])
+    def action_next_view(self, by: int) -> None:
+        now = self.scene.trial.view
+        self.action_view(turned(list(TABS), OPENED_FROM.get(now, now), by))
 
     def action_back(self) -> None:
         shown, wanted = self._exam.scene, self.scene
@@ -210,28 +207,10 @@ class EvaluatePane(Pane[Shown]):
         self.app.push_screen(Read("What was skipped or assumed", notes(cast(Shown, self.result).notes)))
 
     def action_plan(self) -> None:
-        table, now = self._exam.data.table, self.scene.trial
-        folds = now.folds or min(DEFAULT_FOLDS, len(table))
-        fields = [
-            Field(
-                "method", now.method, "Folds test every row once; a hold-out tests some.", get_args(Method)
-            ),
-            Field("folds", str(folds), "How many folds, from 2. For the method folds."),
-            Field("hold out", exact(now.holdout), "The share to test, such as 0.3. For the method holdout."),
-            Field("seed", str(now.seed), "Another seed deals the rows differently."),
-        ]
-
-        def submit(values: list[str]) -> None:
-            method, count, share, seed = values
-            if method not in get_args(Method):
-                raise unknown("method", method, get_args(Method))
-            plan = Plan(
-                cast(Method, method), _whole("Folds", count), parse_share(share), _whole("The seed", seed)
-            )
-            split_for(table, plan)
+        def test(plan: Plan) -> None:
             self._look(**asdict(plan), working=False)
 
-        self.app.push_screen(Form("How to test", fields, submit))
+        self.app.push_screen(forms.plan_form(self._exam.data.table, self.scene.trial, test))
 
     def on_view_picked(self, event: view.View.Picked) -> None:
         if self.result is None:
@@ -262,9 +241,3 @@ def _tests(trial: Trial) -> tuple[Plan, bool | None]:
 
 def _within(at: int, count: int) -> int:
     return min(max(at, 0), count - 1)
-
-
-def _whole(name: str, text: str) -> int:
-    if not (digits := text.replace(",", "")).isdecimal() or len(digits) > 18:
-        raise InputError(f'{name} must be a whole number, not "{text}".')
-    return int(digits)

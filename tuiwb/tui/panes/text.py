@@ -12,15 +12,16 @@ from tuiwb.core.errors import InputError, counted
 from tuiwb.core.settings import WordModel
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.options import Query
+from tuiwb.render.controls import in_parts, turned, view_tabs
 from tuiwb.render.document import GAP, Document, Line, Picture, Span
 from tuiwb.render.media.terminal import layout, printable, spread
 from tuiwb.render.working import message, report
-from tuiwb.render.working.full import describe
+from tuiwb.render.working.full import in_use
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 from tuiwb.scene.vocabulary import vocabulary
 from tuiwb.tui.dialogs import model as forms
-from tuiwb.tui.pane import Pane
+from tuiwb.tui.pane import Pane, view_keys
 from tuiwb.tui.view import Box, Page, View
 
 
@@ -45,19 +46,20 @@ class TextPane(Pane[Shown]):
     # The box takes the letters, so each has a twin that works inside it.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
-            "enter", "working", "working", priority=True, tooltip="Open the full working in the Bayes pane"
+            "enter", "working", "explain", priority=True, tooltip="Open the full working in the Bayes pane"
         ),
         Binding(
             "down", "sample(1)", "samples", key_display="↑ ↓", priority=True, tooltip="Try a sample message"
         ),
         Binding("up", "sample(-1)", show=False, priority=True),
-        Binding("ctrl+l", "vector", "vector", tooltip="Show the message's word vector"),
-        Binding("v", "vector", "vector", tooltip="Show the message's word vector"),
+        *view_keys("vector"),
+        Binding("ctrl+l", "vector", show=False, tooltip="Show the message's word vector"),
+        Binding("v", "vector", show=False, tooltip="Show the message's word vector"),
         Binding("ctrl+r", "words", "word model", tooltip="Switch the word model"),
         Binding("w", "words", "word model", tooltip="Switch the word model"),
-        Binding("ctrl+u", "clear", "clear", priority=True, tooltip="Empty the box"),
         Binding("pagedown", "page(1)", "more", priority=True, tooltip="Scroll"),
         Binding("pageup", "page(-1)", show=False, priority=True, tooltip="Scroll"),
+        Binding("ctrl+u", "clear", "clear", priority=True, tooltip="Empty the box"),
         Binding("o", "options", "options", tooltip="Change smoothing, the prior or the model"),
         Binding("i", "type", "type", tooltip="Go back to the box"),
     ]
@@ -78,19 +80,18 @@ class TextPane(Pane[Shown]):
         column, model = _column(data), results.model(scene)
         known = results.remember("vocabulary", model, lambda: vocabulary(model, column))
         samples = results.remember("samples", data, lambda: _samples(data))
-        settings = describe(scene.settings, ["text"])
-        settings = f"logistic regression, {settings}" if scene.settings.model == "logistic" else settings
-        learnt = f"{counted(len(known.words), 'word')} from {counted(len(data.table), 'message')}"
-        top: Document = [
-            Picture([spread(Span(learnt, "dim"), Span(settings, "dim", pick="key:ctrl+r"), room.width)])
-        ]
+        settings = in_parts(in_use(scene.settings, ["text"]), "ctrl+r")
         if not scene.message.strip():
+            learnt = f"{counted(len(known.words), 'word')} from {counted(len(data.table), 'message')}"
+            about = Picture([spread(Span(learnt, "dim"), settings, room.width)])
             body = message.welcome(model.classes, samples, known, room.width, room.height - 3)
-            return Shown(layout([*top, GAP, *body], room.width), data, samples)
+            return Shown(layout([about, GAP, *body], room.width), data, samples)
 
+        tabs = view_tabs({False: "words", True: "vector"}, scene.vector, settings, room.width)
         explanation = results.explanation(scene.but(query=_query(data, scene.message)))
         gap = [GAP] if room.height > 16 else []
-        top = [*top, *gap, *message.coloured(explanation, scene.message, room.width, room.height // 7), *gap]
+        words = message.coloured(explanation, scene.message, room.width, room.height // 7)
+        top: Document = [Picture([tabs]), *gap, *words, *gap]
         lines = layout([*top, *message.verdict(explanation, room.width), GAP], room.width)
         if scene.vector:
             body = message.vector(explanation, known, column)
@@ -137,16 +138,13 @@ class TextPane(Pane[Shown]):
     def action_sample(self, by: int) -> None:
         if self.result:
             ring = ("", *self.result.samples)
-            self.change(message=ring[(ring.index(self.scene.message) + by) % len(ring)])
+            self.change(message=turned(ring, self.scene.message, by))
 
-    def action_vector(self) -> None:
+    def action_vector(self, by: int = 1) -> None:
         self.change(vector=not self.scene.vector)
 
     def action_words(self) -> None:
-        models = get_args(WordModel)
-        self.workbench.show(
-            self.scene.tuned(words=models[(models.index(self.scene.settings.words) + 1) % len(models)])
-        )
+        self.workbench.show(self.scene.tuned(words=turned(get_args(WordModel), self.scene.settings.words)))
 
     def action_clear(self) -> None:
         self.box.clear()

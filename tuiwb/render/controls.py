@@ -1,0 +1,68 @@
+"""What panes and dialogs show in the same way: their views, their keys, and a list with a cursor."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from tuiwb.render.document import Line, Span, Text, key
+from tuiwb.render.media.terminal import fit, line, width_of
+
+T = TypeVar("T")
+
+CRAMPED = 18  # lines, as under a lesson's words: a pane this low gives up its gaps, and may give up its tabs
+
+_PRESSES = {"↑": "up", "↓": "down", "←": "left", "→": "right", "Esc": "escape", "Del": "delete"}
+
+
+def view_tabs(names: Mapping[T, str], current: T, about: Sequence[Span], width: int) -> Line:
+    """A pane's views, which Tab goes through, and on the right as many parts of `about` as fit whole."""
+    tabs = [key("Tab", "tab"), Span(": ", "dim")]
+    for view, name in names.items():
+        other = Span(f" {name} ", pick="key:tab" if len(names) == 2 else f"view('{view}')")
+        tabs.append(Span(f"[{name}]", "bold accent") if view == current else other)
+    room, said = width - width_of(tabs), list(line(about))
+    while said and width_of(said) >= room:
+        said.pop()
+    return [*tabs, *fit(said, max(room, 0), "r")]
+
+
+def in_parts(text: str, press: str) -> list[Span]:
+    """A list of settings for `view_tabs`, and the key that changes them."""
+    parts = text.split(", ")
+    return [Span(", " * bool(at) + part, "dim", pick=f"key:{press}") for at, part in enumerate(parts)]
+
+
+def turned(ring: Sequence[T], current: T, by: int = 1) -> T:
+    """The next of some things, with the first after the last.
+
+    >>> turned("abc", "c"), turned("abc", "a", -1), turned("abc", "x")
+    ('a', 'c', 'a')
+    """
+    return ring[(ring.index(current) + by) % len(ring) if current in ring else 0]
+
+
+def keys_line(does: Mapping[str, str]) -> list[Span]:
+    """Keys that can be clicked, each with what it does. Several that do one thing have spaces between."""
+    spans: list[Span] = []
+    for names, what in does.items():
+        for name in names.split():
+            spans += [key(name, _PRESSES.get(name, name.lower())), Span(" ")]
+        spans += [Span(what), Span("   ")]
+    return spans[:-1]
+
+
+def window(cursor: int, count: int, room: int) -> range:
+    """As many of `count` things as there is room for, around a cursor.
+
+    >>> window(0, 9, 3), window(5, 9, 3), window(8, 9, 3)
+    (range(0, 3), range(4, 7), range(6, 9))
+    """
+    room = max(min(room, count), min(count, 1))
+    first = min(max(cursor - room // 2, 0), count - room)
+    return range(first, first + room)
+
+
+def picked(cells: Sequence[Text], pick: str, cursor: bool) -> list[Line]:
+    """A row of a table that can be clicked, with a mark in front if the cursor is on it."""
+    style = " cursor" if cursor else ""
+    row = [[Span("> " if cursor else "  "), *line(cells[0])], *map(line, cells[1:])]
+    return [[span._replace(style=span.style + style, pick=pick) for span in cell] for cell in row]
