@@ -11,7 +11,7 @@ from tuiwb.core.errors import InputError
 from tuiwb.data.options import Query
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
-from tuiwb.teach.checking.answers import agrees
+from tuiwb.teach.checking.answers import agrees, parse_answer
 from tuiwb.teach.checking.checker import check
 
 TENNIS = Scene()
@@ -152,6 +152,10 @@ def test_a_zero_count_left_unsmoothed():
 def test_an_answer_that_is_badly_written_is_told_so(answer, said):
     verdict = check(TEXTBOOK, RESULTS, "no", answer)
     assert (verdict.correct, verdict.causes) == (False, ()) and said in verdict.message
+
+
+def test_a_miscount_or_a_forgotten_rate_is_no_near_miss():
+    assert parse_answer("66").near_miss(67, False) == parse_answer("10.125").near_miss(0.10125, False) == ""
 
 
 def test_words_counted_another_way_or_logged_in_tens():

@@ -47,7 +47,7 @@ def people(place: Place, width: int, height: int) -> Document:
 
 
 def _share(share: float) -> str:
-    return f"{exact(round(100 * share, 9))}%"
+    return f"{exact(100 * share)}%"
 
 
 def _chance(share: float) -> str:

@@ -13,6 +13,7 @@ EXACT = 99  # stands for the digits of a fraction of whole numbers
 
 _LONGEST = 200
 _FLOAT_SLACK = Decimal("1e-10")
+_UNDER_A_UNIT = Decimal("1.99")  # margins; a count that is one out was not badly rounded
 _WIDE = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])  # a product can be far below any float
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,9})?"
 _ANSWER = re.compile(rf"({_NUMBER})(?: ?/ ?({_NUMBER}))? ?(%?)", re.ASCII)
@@ -34,13 +35,13 @@ class Answer(NamedTuple):
         """The same, but a single digit must be exact: 0.8 is no answer for 0.795."""
         return self._within(value, self.margin if self.digits >= LEAST_DIGITS else Decimal(0))
 
-    def near_miss(self, value: float | Decimal) -> str:
+    def near_miss(self, value: float | Decimal, is_share: bool) -> str:
         """What is wrong with the way that it is written, if it is all but the value."""
         if self.rounds(value):
             return f"{self.text} has too few digits. Give two or more."
-        if 0 < value <= 1 < self.value and self.agrees(100 * value):
+        if is_share and self.agrees(100 * value):
             return f"{self.text} needs its % sign."
-        if LEAST_DIGITS <= self.digits < EXACT and self._within(value, 2 * self.margin):
+        if LEAST_DIGITS <= self.digits < EXACT and self._within(value, self.margin * _UNDER_A_UNIT):
             return f"{self.text} is one out in its last digit. Round to the nearest, and only at the end."
         return ""
 

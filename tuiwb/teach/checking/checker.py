@@ -81,7 +81,8 @@ def check_figure(
         message += "" if _only_unfinished(found[0]) else truth
         causes = dict.fromkeys(cause for each in found for cause in each.causes)
         return verdict(False, causes=tuple(causes), message=message, step=step + 1)
-    return verdict(False, message=answer.near_miss(value) or _unexplained(answer, figure) + truth)
+    near_miss = answer.near_miss(value, figure.probability)
+    return verdict(False, message=near_miss or _unexplained(answer, figure) + truth)
 
 
 def _value(figure: Figure | Misreport, explanation: Explanation) -> Decimal:

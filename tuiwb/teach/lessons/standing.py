@@ -147,7 +147,8 @@ def _mark(step: Step, text: str) -> Mark:
         return diagnosis
     if given.agrees(answer.number):
         return Mark(True)
-    return Mark(False, f"{given.near_miss(answer.number) or f'It is not {given.text}.'} ")
+    said = given.near_miss(answer.number, answer.text.endswith("%")) or f"It is not {given.text}."
+    return Mark(False, f"{said} ")
 
 
 def _diagnosis(step: Step, text: str) -> Mark | None:
