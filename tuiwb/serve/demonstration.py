@@ -79,8 +79,10 @@ async def _run(plan: Plan, server: Server, tell: Callable[[str], None]) -> int:
             await stopped.wait()
             return 0
 
+        from tuiwb.serve.forkserver import preload
         from tuiwb.serve.presenter import Presenter
 
+        preload()  # or the whole class would wait while the teacher's first plot imports its library
         with contextlib.chdir(setup.shelf.folder):
             presenter = Presenter(server.audience, setup.shelf, setup.limits, lines, plan.teacher_ascii)
             _on_stop(presenter.exit)
