@@ -89,6 +89,31 @@ def test_a_second_file_is_matched_by_name_or_position(saved, text):
     assert first_row(open_with(SCHEMA, saved(text)).table) == (1020, "Red", "hi")
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "value", "noted"),
+    [
+        ("1.5,60,a", "x;w\n1,5;1,250", 1.25, False),
+        ("1.5,60,a", "x;w\n2;1,250", 1250, True),
+        ('"1,5","1,200",a', 'x,w\n"2,5","1,250"', 1250, False),
+        ('"1,5",1.200,a', "x,w\n2.5,1.250", 1.25, False),
+    ],
+)
+def test_a_second_file_keeps_the_number_format_unless_it_shows_another(
+    opened, saved, first, second, value, noted
+):
+    data = open_with(opened(f"x,w,class\n{first}\n3,7,b\n").schema, saved(second, "second.csv"))
+    assert (data.table.numbers[0, 1], "--decimal" in "".join(data.notes)) == (value, noted)
+
+
+def test_the_lack_of_a_target_is_told_with_its_cause(opened):
+    with pytest.raises(InputError, match=r'--target.*identifier: "name"'):
+        opened("x,name\n1.5,a\n2.5,b\n3.5,c\n4.5,d\n5.5,e\n").table.labelled()
+
+
+def test_dates_that_excel_wrote_as_numbers_get_a_note(opened):
+    assert '"day" may be dates' in opened("day,class\n45292,a\n45310.5,b\n").notes[0]
+
+
 def test_a_number_in_json_or_a_workbook_keeps_its_point(saved):
     assert (
         open_with(SCHEMA, saved('[{"x": 1.125, "colour": "red", "note": "hi"}]')).table.numbers[0, 0] == 1.125

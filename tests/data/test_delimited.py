@@ -36,6 +36,9 @@ SAME_TABLE = {
     "a footnote that does not fit": f"x,class\n{BODY}Source: lab book,\n",
     "a footnote after a blank row": f"x,class\n{BODY},\n2024,\n",
     "a total": f"x,class\n{BODY}Total,4\n",
+    "a year as the title": f"2024,\nx,class\n{BODY}",
+    "a survey's three rows of headings": f'x,class\nHow old?,Which?\n"{{""ImportId"":1}}",Q2\n{BODY}',
+    "a second table below a blank row": "x,class\n1,a\n3,a\n\nx,class\n5,b\n7,b\n",
     "a separator after the header alone": f"x,class,\n{BODY}",
     "a fenced block": f"```csv\nx,class\n{BODY}```\n",
     "a Markdown table": "x | class\n---|---\n1 | a\n3 | a\n5 | b\n7 | b\n",
@@ -58,9 +61,40 @@ def test_what_is_skipped_is_quoted_with_its_line():
     )
 
 
-@pytest.mark.parametrize("text", ["x,class\noops,a\n1,b\n2,b\n", "c,class\nTotal,a\nu,b\nTotal,b\n"])
-def test_data_is_not_taken_for_units_or_a_total(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,class\noops,a\n1,b\n2,b\n",
+        "x,y,class\ntall,heavy,c\n1,3,a\n2,4,b\n",
+        "c,class\nTotal,a\nu,b\nTotal,b\n",
+        "firm,x,class\nBP,96,0\nEni,124,1\nTotal,113,1\n",
+        "0,1,2\n0,1,2\n1,1,0\n2,0,1\n",
+        "sunny,,\nsunny,weak,no\nsunny,weak,yes\n",
+        "see you at five,\nwin a big prize,b\nlunch is at noon,b\n",
+        "c,class\nu,a\nv,b\n\nkind: odd,a\n",
+        "name,x,class\nAnn,3,a\n\nname,x,class\nCy,5,a\nDi,6,b\n",
+    ],
+)
+def test_data_is_not_taken_for_a_title_units_a_total_or_a_footnote(text):
     assert read_text(text, "t").cells.height == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "c;x;class\nu;1,5;a\nv;2,25;b\n\nSumme;3,75;\n",
+        "c,class\nu,a\nv,b\nSource: lab book\n",
+        ",Lab,\n,x,class\n,1,a\n,2,b\n,,\n,From the lab,\n",
+    ],
+)
+def test_what_is_no_data_is_skipped_below_any_table(text):
+    sheet = read_text(text, "t")
+    assert sheet.cells.height == 2 and sheet.notes[-1].startswith("Skipped")
+
+
+def test_the_separator_is_the_one_that_parts_the_values():
+    assert read_text('18.0   8\t"a car"\n15.0   6\t"a van"\n', "t").cells.row(0) == ("18.0", "8", "a car")
+    assert read_text("x,y,class;;\n1,2,a;;\n3,4,b;;\n", "t").cells.width == 3
 
 
 def test_a_row_with_only_its_first_cell_is_data_if_it_fits():
@@ -72,6 +106,8 @@ def test_a_row_with_only_its_first_cell_is_data_if_it_fits():
     ("text", "names"),
     [
         (BODY, ["x1", "x2"]),
+        ("   x class\n0  4 a\n1  5 a\n2  6 b\n", ["x1", "x", "class"]),
+        ("see you at five\nok\nwin cash\n", ["x1"]),
         ("?,a\n" + BODY, ["x1", "x2"]),
         ("0,1,2\n5.5,3,1\n2.5,4,0\n", ["0", "1", "2"]),
         (",0,1\n0,5.5,1\n1,2.5,0\n", ["x1", "0", "1"]),
@@ -115,6 +151,9 @@ def test_quotes(text, firsts):
         ("x,class\n1,a\n5,2,b\n7,b\n", r"line 3 has 3 cells \(5 \| 2 \| b\), but line 1 has 2"),
         ("x,class\n1,a\n5\n7,b\n", "line 3 has 1 cell"),
         ("x,class\n1,a\n3,b\n7", "line 4 has 1 cell"),
+        ("7\n1,a\n3,b\n", "line 2 has 2 cells.*line 1 has 1"),
+        ("c,x,class\nu,1,a\nv,3,b\nTotal,4\n", "line 4 has 2 cells"),
+        ("x,y,class\n1,1,a\n2,3,b\n\noops,b\n", "line 5 has 2 cells"),
         ("x,class\n1,5,a\n3,5,a\n4,5,b\n", "line 2 has 3 cells"),
         ('x,class\n"1\n2",a\n"3,b\n4,b\n"5",b\n', "quote opens on line 4"),
         ('"x,class\n1,a\n3,b\n', "quote opens on line 1"),
@@ -146,10 +185,18 @@ def test_encodings(saved, encoding, label):
     assert read(saved(f"x\tclass\n1\t{label}\n2\t{label}\n", encoding=encoding)).cell(1, "class") == label
 
 
-@pytest.mark.parametrize(("encoding", "cities"), [("cp1252", ["Zürich", "Paris"]), ("gbk", ["北京", "上海"])])
+@pytest.mark.parametrize(
+    ("encoding", "cities"),
+    [("cp1252", ["Zürich", "Paris"]), ("gbk", ["北京", "上海"]), ("gbk", ["好", "坏"])],
+)
 def test_a_few_letters_among_many_numbers_are_enough_to_find_the_encoding(saved, encoding, cities):
     text = "city,x,class\n" + "".join(f"{cities[row % 2]},{row * 1.37:.2f},yes\n" for row in range(100))
     assert read(saved(text, encoding=encoding)).cell(0, "city") == cities[0]
+
+
+def test_the_first_letter_outside_ascii_may_come_late(saved):
+    text = "x,class\n" + "1.5,yes\n" * 140_000 + "2.5,красный цвет\n"
+    assert read(saved(text, encoding="cp1251")).cell(140_000, "class") == "красный цвет"
 
 
 def test_a_wrong_encoding_names_the_line_and_the_option(saved):
@@ -235,6 +282,14 @@ def test_a_long_file_keeps_its_codes_and_reports_progress(saved):
 def test_thousands_that_first_show_late_in_a_long_file(opened):
     data = opened("x;z;class\n" + "500;0,5;a\n500;0,5;b\n" * 100 + "1.500;0,5;b\n")
     assert data.table.numbers[-1].tolist() == [1500, 0.5]
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize("last", ["7", "oops"])
+def test_na_among_the_numbers_of_a_long_file_is_still_r_s(opened, last):
+    data = opened("x,c,class\n" + "NA,NA,a\n1.5,u,b\n" * 100 + f"{last},v,a\n")
+    assert [data.sheet.cell(row, "x") for row in (198, 199, 200)] == ["NA", "1.5", last]
+    assert (data.table.levels, data.table.codes[198, 0]) == ((("u", "v"),), -1)
 
 
 @pytest.mark.parametrize("seed", range(4))

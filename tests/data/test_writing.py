@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from tuiwb.core.errors import InputError
+from tuiwb.data.sheet import read_text
 from tuiwb.data.writing import as_csv, write_file
 
 
@@ -43,6 +44,11 @@ def test_a_place_that_is_no_file(tmp_path):
         write_file(tmp_path / "absent" / "out.txt", "")
     with pytest.raises(InputError, match="is a folder"):
         write_file(tmp_path, "")
+
+
+def test_guarded_cells_read_back_as_they_were():
+    frame = pl.DataFrame({"=t": ["+", "-", "@a,b", "'tis", "'-1'"], "n": list("12345")})
+    assert read_text(as_csv(frame), "t").cells.equals(frame)
 
 
 def test_csv_defuses_formulas_and_leaves_numbers():

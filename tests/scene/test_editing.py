@@ -86,7 +86,7 @@ def test_a_saved_table_reads_back_the_same(tmp_path, signs):
     scene = Scene(data="mine", table=table)
     data = Results().dataset(scene)
     path = str(tmp_path / suggested_name(scene, data))
-    assert save(data, path, False) == ""
+    assert path.endswith(".csv") and "begin with '" in save(data, path, False)  # the missing mark - at least
     back = open_data(path).table
     np.testing.assert_array_equal(back.numbers, [[1.234, -5], [2.5, 0.2], [np.nan, 7]])
     assert (back.levels, back.classes) == ((('x, "y"', "好"),), (a, b))

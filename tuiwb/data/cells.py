@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -11,9 +11,10 @@ import polars as pl
 from tuiwb.core.progress import report
 from tuiwb.core.table import MISSING, Floats, Ints
 from tuiwb.data.formats.grid import as_text
-from tuiwb.data.values import Thousands, is_missing_number, number, use_of
+from tuiwb.data.values import NA, Thousands, is_missing_number, number, use_of
 
 _SAMPLE = 1000
+_PRICE = r"^\$?[1-9][0-9]{0,2}(,[0-9]{3})*(\.[0-9]+)?$"  # common enough to be worth a faster way
 
 
 class Cells:
@@ -28,7 +29,7 @@ class Cells:
         """Some filled cells from all along the column, with their counts: all of them, in a short one."""
         present = self.series.drop_nulls() if self.series.has_nulls() else self.series
         if len(present) > _SAMPLE:
-            present = present[np.sort(np.random.default_rng(0).choice(len(present), _SAMPLE, replace=False))]
+            present = present.gather(_sampled(len(present)))
         return Counter(as_text(present).to_list())
 
     @cached_property
@@ -44,10 +45,8 @@ class Cells:
     @cached_property
     def is_plain(self) -> bool:
         """Whether every filled cell is a number as a program writes it."""
-        return (
-            self.is_parsed
-            or self.series.cast(pl.Float64, strict=False).null_count() == self.series.null_count()
-        )
+        parts = () if self.is_parsed else (self.series.head(10), self.series)
+        return all(part.cast(pl.Float64, strict=False).null_count() == part.null_count() for part in parts)
 
     def uses(self, mark: str) -> set[str]:
         """What a comma or point does in the numbers, looking no further than the first that is decimal."""
@@ -77,11 +76,13 @@ class Cells:
 
     def non_numbers(self, thousands: Thousands) -> Counter[str]:
         """The filled cells that hold no number, missing marks among them."""
-        return Counter() if self.is_parsed else self._parse(thousands)[1]
+        if self.is_parsed:
+            return +Counter({NA: int(self.series.is_nan().sum()) if math.isnan(self.series.sum()) else 0})
+        return self._parse(thousands)[1]
 
     def words(self, thousands: Thousands) -> Counter[str]:
         """The cells that are neither numbers nor missing."""
-        others = self.non_numbers(thousands)
+        others = {} if self.is_parsed else self.non_numbers(thousands)
         return Counter({text: count for text, count in others.items() if not is_missing_number(text)})
 
     def _parse(self, thousands: Thousands) -> tuple[Floats, Counter[str]]:
@@ -92,6 +93,8 @@ class Cells:
                 plain = plain.str.replace(".", "?", literal=True)
             if thousands != "," and not self.is_plain:
                 plain = plain.str.replace(",", ".", literal=True)
+            if thousands == "," and not self.is_plain and plain.head(10).str.contains(_PRICE).any():
+                plain = plain.str.replace_many(["$", ","], [""]).zip_with(plain.str.contains(_PRICE), plain)
             values = plain.cast(pl.Float64, strict=False).to_numpy(writable=True)
             others: Counter[str] = Counter()
             if np.count_nonzero(left := np.isnan(values)) > self.series.null_count():
@@ -102,6 +105,11 @@ class Cells:
                 others.update({texts[at]: int(counts[at]) for at in np.flatnonzero(np.isnan(found[:-1]))})
             self._parsed[thousands] = values, others
         return self._parsed[thousands]
+
+
+@lru_cache(maxsize=16)
+def _sampled(rows: int) -> pl.Series:
+    return pl.Series(np.sort(np.random.default_rng(0).choice(rows, _SAMPLE, replace=False)), dtype=pl.UInt32)
 
 
 def _numbers(texts: list[str], thousands: Thousands) -> Iterator[float]:

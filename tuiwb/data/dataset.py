@@ -1,21 +1,35 @@
 """Open data: a sheet, the schema that says what its cells mean, and the table that results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from tuiwb.core.errors import InputError, counted, listing, shorten
-from tuiwb.core.table import Table
+from tuiwb.core.table import Ints, Table
 from tuiwb.data.catalogue import Entry
 from tuiwb.data.cells import Cells
 from tuiwb.data.conversion import convert
 from tuiwb.data.formats.header import Expected
 from tuiwb.data.guessing.inference import infer
+from tuiwb.data.guessing.profile import Profile, choose_thousands
 from tuiwb.data.options import GUESSED, Query, Reading
-from tuiwb.data.schema import Column, Schema
+from tuiwb.data.schema import Schema
 from tuiwb.data.sheet import Sheet, Source, read
-from tuiwb.data.values import key
+from tuiwb.data.values import key, number
+
+
+@dataclass(frozen=True, eq=False)
+class _Classless(Table):
+    """A table in which no target was found. The cause is often in the notes, so the error gives them."""
+
+    notes: tuple[str, ...] = ()
+
+    @property
+    def y(self) -> Ints:
+        if self.labels is None:
+            raise InputError(" ".join(reversed(self.notes)))
+        return self.labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +82,8 @@ def interpret(sheet: Sheet, reading: Reading = GUESSED) -> Dataset:
     cells = {series.name: Cells(series) for series in sheet.cells}
     schema, guesses = infer(sheet, reading, cells)
     table, faults = convert(schema, cells, sheet.cells.height)
-    return Dataset(sheet, schema, table, (*sheet.notes, *guesses, *faults))
+    notes = (*sheet.notes, *guesses, *faults)
+    return Dataset(sheet, schema, table if schema.target else _Classless(**vars(table), notes=notes), notes)
 
 
 def open_data(source: Source, reading: Reading = GUESSED) -> Dataset:
@@ -89,22 +104,39 @@ def apply(schema: Schema, sheet: Sheet, need_target: bool = False, reading: Read
     needed = [*schema.kinds, *(column.name for column in schema.having("target") if need_target)]
     own = (_match_by_name if sheet.has_header else _match_by_position)(schema, sheet, needed)
     cells = {name: Cells(sheet.cells.get_column(its_name)) for name, its_name in own.items()}
-    formats = Schema(tuple(_formatted(column, sheet, reading) for column in schema.columns))
+    formats, doubts = _formats(schema, sheet, reading, cells)
     table, faults = convert(formats, cells, sheet.cells.height, training=need_target)
-    notes = [*sheet.notes, *faults]
+    notes = [*sheet.notes, *doubts, *faults]
     matched = {*own.values(), *sheet.declared}
     if extra := [name for name in sheet.cells.columns if name not in matched]:
         notes.append(f"Not used, as the training data had no such column: {listing(extra)}.")
     return Dataset(sheet, schema, table, tuple(notes))
 
 
-def _formatted(column: Column, sheet: Sheet, reading: Reading) -> Column:
-    """A column keeps its number format, except that in a workbook, JSON or ARFF a point is decimal."""
-    if column.role in ("number", "weight") and reading.decimal:
-        return replace(column, thousands=reading.thousands)
-    return (
-        replace(column, thousands="") if column.thousands == "." and "separator" not in sheet.how else column
-    )
+def _formats(
+    schema: Schema, sheet: Sheet, reading: Reading, cells: Mapping[str, Cells]
+) -> tuple[Schema, list[str]]:
+    """1,234 and 1.234 are read as in training, unless this file shows that it was saved another way."""
+    amounts = [each for each in schema.columns if each.role in ("number", "weight") and each.name in cells]
+    profiles = [Profile(cells[column.name], "number", None, False) for column in amounts]
+    choose_thousands(profiles, sheet.how, reading)
+    pairs = list(zip(amounts, profiles, strict=True))
+    disproved = {
+        ",": any(column.thousands == "," and "decimal" in own.commas for column, own in pairs),
+        ".": "separator" not in sheet.how or any("decimal" in own.points for own in profiles),
+    }
+    columns, notes = dict(schema.by_name), []
+    for column, own in pairs:
+        if reading.decimal or disproved.get(column.thousands):
+            columns[column.name] = replace(column, thousands=own.thousands)
+        elif own.thousands != column.thousands:
+            notes += [
+                f'In "{shorten(column.name)}", {text} is read as {value:.15g}, as it would be in training. '
+                "If that is wrong, give --decimal."
+                for text in own.cells.sample
+                if (value := number(text, column.thousands)) != number(text, own.thousands)
+            ][:1]
+    return Schema(tuple(columns.values())), notes[:3]
 
 
 def _match_by_name(schema: Schema, sheet: Sheet, needed: Sequence[str]) -> dict[str, str]:

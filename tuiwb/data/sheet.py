@@ -1,6 +1,7 @@
 """A file's cells, whatever its format, before anything is decided about what they mean."""
 
 import io
+import math
 import os
 import re
 import sys
@@ -10,11 +11,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+import numpy as np
 import polars as pl
 
 from tuiwb.core.errors import InputError, listing, shorten, unknown
 from tuiwb.core.progress import report
+from tuiwb.core.table import Floats
 from tuiwb.data.catalogue import Entry, catalogue
+from tuiwb.data.cells import Cells
 from tuiwb.data.formats.arff import is_arff, read_arff
 from tuiwb.data.formats.decoding import decoded, find_encoding
 from tuiwb.data.formats.delimited import read_delimited
@@ -31,19 +35,16 @@ Source = str | os.PathLike[str]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
 _POLARS_PATTERN = re.compile(r"\*|\^.*\$")  # polars would take such a name for a choice of columns
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|итого|всего|合计|总计|合計):?", re.IGNORECASE)
 _NOTHING = Expected()
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     name: str
-    cells: (
-        pl.DataFrame
-    )  # in file order, null where blank; String, or Float64 for plain numbers in a long file
+    cells: pl.DataFrame  # as in a Grid, but named
     notes: tuple[str, ...] = ()
-    how: Mapping[str, str] = field(
-        default_factory=dict
-    )  # format and, where they apply: encoding, separator, sheet
+    how: Mapping[str, str] = field(default_factory=dict)  # format; and encoding, separator or sheet
     has_header: bool = True
     unnamed: frozenset[str] = frozenset()  # the columns under a blank cell of the header
     declared: Mapping[str, Declared] = field(default_factory=dict)  # what the format says that a column holds
@@ -177,6 +178,9 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
     cells.columns = names
     _check_lengths(cells)
     notes = list(grid.notes)
+    if _ends_with_sums(cells):
+        notes.append(f'Skipped as the sum of the rows above it: the last row ("{cells[-1, 0]}").')
+        cells = cells.head(-1)
     if renamed := [new for old, new in zip(given, names, strict=True) if old and old != new]:
         notes.append(f"Some column names are repeated, so the later ones are called {listing(renamed)}.")
     if grid.header is None and reading.header is None:
@@ -186,6 +190,21 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
     unnamed = frozenset(new for old, new in zip(given, names, strict=True) if grid.header and not old)
     declared = {names[at]: kind for at, kind in grid.declared.items()}
     return Sheet(name, cells, tuple(notes), grid.how, grid.header is not None, unnamed, declared)
+
+
+def _ends_with_sums(cells: pl.DataFrame) -> bool:
+    """Whether the last row is a total. Its name is not enough: Total is also an oil company."""
+    name, *rest = map(text_of, cells.row(-1))
+    if cells.height < 3 or not _TOTAL.fullmatch(name) or not any(rest):
+        return False
+    columns = (Cells(column) for column, last in zip(cells.get_columns()[1:], rest, strict=True) if last)
+    return all(any(_is_sum(column.numbers(mark)) for mark in (",", ".")) for column in columns)
+
+
+def _is_sum(numbers: Floats) -> bool:
+    """Whether the last is the sum of the others or, below words, a count of them."""
+    above = numbers[:-1][np.isfinite(numbers[:-1])]
+    return math.isclose(numbers[-1], sum(above.tolist()) if len(above) else len(numbers) - 1, rel_tol=0.005)
 
 
 def _name(cell: str) -> str:

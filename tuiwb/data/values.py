@@ -9,12 +9,14 @@ Thousands = Literal[",", ".", ""]  # the mark that groups thousands where it mig
 
 TARGET_NAMES = ("class", "label", "target", "类别", "标签", "y")  # the surest first
 UNKNOWN = "?"  # missing in every column
+NA = "NA"  # missing in every column of a file that has it among numbers, as R writes
 _NO_NUMBER = frozenset({"", UNKNOWN, "na", "n/a", "#n/a", "nan", "null", "-", "–", "—"})
 
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–’\xa0\u2009\u202f", "--'   "
 )
-_CURRENCY = re.compile(r"(?:US|[ACR])?[$¢-¥֏؋৳฿₠-⃀￠￡￥￦]")
+_SIGN = r"(?:(?:US|[ACR])?[$¢-¥֏؋৳฿₠-⃀￠￡￥￦元円]|руб\.?|р\.)"
+_CURRENCY = re.compile(rf"(?<!\d){_SIGN}|{_SIGN}(?!\d)")  # between digits, dropping it would make 5€50 550
 _NUMBER = re.compile(
     r"""(?P<bracket>\()? \s* (?P<sign>[-+])? \s*
     (?P<digits>[.,]?\d (?:[\d.,'\ ]*[\d.])?) (?:[eE](?P<power>[-+]?\d+))? \s*
@@ -28,7 +30,7 @@ _POINTED = re.compile(r"-?\d{1,15}(\.\d*([eE][-+]?\d\d?)?|,00?)", re.ASCII)
 _LONGEST_NUMBER = 400
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?([a-z]{1,4})? ?([-+]\d\d:?(\d\d)?)?"
+_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?([a-z]{1,4})? ?([-+]\d\d?:?(\d\d)?)?"
 _DAY = "|".join(
     (
         r"\d{4}[-/.]\d\d?[-/.]\d\d?",
@@ -36,6 +38,7 @@ _DAY = "|".join(
         r"\d\d?\. ?\d\d?\. ?(\d\d|\d{4})",
         r"(19|20)\d\d[-/](0\d|1[012])",
         rf"\d{{1,4}}(st|nd|rd|th|\.)?[-/ ]?{_MONTH},?[-/ ]?\d{{2,4}}",
+        r"[0-3]?\d\.? (de )?[^\W\d]{3,10}\.? (de )?(19|20)\d\d( ?г\.)?",  # a month in any language
         rf"{_MONTH}[- ](\d\d?(st|nd|rd|th)?,?[- ])?\d{{4}}",
         rf"{_MONTH} +\d\d? {_TIME} \d{{4}}",
         r"\d{2,4}[年년] ?\d\d?[月월]( ?\d\d?[日号일])?",

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Place = str | os.PathLike[str]
 
+_FORMULA = r"\s*[=+\-@]"  # how a cell begins that a spreadsheet would run
+
 
 def check_output(path: Place, *, overwrite: bool = True, inputs: Iterable[Place] = ()) -> None:
     """Refuse a place that must not be written to. Call it before long work, to fail early."""
@@ -71,7 +73,7 @@ def as_csv(frame: "pl.DataFrame") -> str:
     import polars as pl
 
     def defused(cells: pl.Expr) -> pl.Expr:
-        risky = cells.str.contains(r"^\s*[=+\-@]") & ~cells.str.contains(
+        risky = cells.str.contains("^" + _FORMULA) & ~cells.str.contains(
             r"^[+-][\d.,]*\d[.%]?([eE][+-]?\d+)?$"
         )
         return pl.when(risky).then("'" + cells).otherwise(cells).name.keep()
@@ -80,3 +82,10 @@ def as_csv(frame: "pl.DataFrame") -> str:
     texts = pl.selectors.string(include_categorical=True) | pl.selectors.enum()
     body = frame.with_columns(defused(texts.cast(pl.String)))
     return names.write_csv(include_header=False) + body.write_csv(include_header=False)
+
+
+def unguarded(cells: "pl.Series") -> "pl.Series":
+    """Cells without the mark that `as_csv` puts before them. One that ends in it too is merely quoted."""
+    if cells.dtype.is_float() or not cells.str.starts_with("'").any():
+        return cells
+    return cells.str.replace(rf"(?s)^'({_FORMULA}(.*[^'])?)$", "$1")

@@ -1,7 +1,6 @@
 """Saving the open table, with its edits, as a CSV or JSON file."""
 
 import re
-from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -14,29 +13,24 @@ from tuiwb.scene.profile import typed
 from tuiwb.scene.revising import PASTED
 from tuiwb.scene.scene import Scene
 
-_DEFUSED = re.compile(r"""(^|,)"?'[=+\-@]""", re.MULTILINE)
+_GUARDED = re.compile(r"""(^|,)"?'[=+\-@]""", re.MULTILINE)
 
 
 def suggested_name(scene: Scene, data: Dataset) -> str:
-    """A name beside the open file, and never its own. Classes such as + and - outlive only JSON."""
-    names = chain(data.sheet.cells.columns, *(column.values for column in data.schema.columns))
-    suffix = "json" if _DEFUSED.search(as_csv(pl.DataFrame({"name": list(names)}))) else "csv"
+    """A name beside the open file, and never its own."""
     place = Path("table" if scene.data in (PASTED, "-") else scene.data)
     ending = "" if scene.table is not None else "-edited" if scene.edits else "-copy"
-    return str(place.parent / f"{place.stem}{ending}.{suffix}")
+    return str(place.parent / f"{place.stem}{ending}.csv")
 
 
 def save(data: Dataset, path: str, overwrite: bool) -> str:
-    """Write the table, and say how the file differs from it, if it does."""
+    """Write the table, and say how the file will look to other programs, if that differs."""
     cells = data.sheet.cells.with_columns(_plain(data, name) for name in data.table.names("number"))
     text = cells.write_json() if _is_json(path) else as_csv(cells)
     write_file(path, text, overwrite=overwrite)
-    if _is_json(path) or "'" not in text or not _DEFUSED.search(text):
+    if _is_json(path) or "'" not in text or not _GUARDED.search(text):
         return ""
-    return (
-        "So that a spreadsheet will not run them, cells that began with = + - or @ now begin with '. "
-        "A name that ends in .json keeps them as they were."
-    )
+    return "So that a spreadsheet will not run them, cells that began with = + - or @ now begin with ' there."
 
 
 def _is_json(path: str) -> bool:
@@ -47,9 +41,9 @@ def _plain(data: Dataset, name: str) -> pl.Series:
     """A number column, spelt so as to mean the same in any file: between commas, 1,234 is no fraction."""
     cells, numbers = data.sheet.cells[name], pl.Series(name, typed(data, name), nan_to_null=True)
     if cells.dtype != pl.String:
-        return cells
+        return as_text(cells) if cells.is_nan().any() else cells
     respelt = numbers.is_not_null() & cells.cast(pl.Float64, strict=False).ne_missing(numbers)
-    return as_text(numbers).zip_with(respelt, cells.replace("-", None))
+    return as_text(numbers).zip_with(respelt, cells)
 
 
 def saved(scene: Scene, data: Dataset, path: str) -> Scene:

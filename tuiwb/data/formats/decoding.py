@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, TextIO
 
 from tuiwb.core.errors import InputError, shorten
@@ -13,26 +13,16 @@ _STRETCH = 2**20
 
 def find_encoding(file: BinaryIO) -> str | None:
     """The encoding of a file, or None if it is not text."""
-    if not (sample := _sample(file)):
+    # chardet looks only at the start of what it is given, and ASCII reads alike in every encoding.
+    stretches = iter(lambda: file.read(_STRETCH) + file.readline(_STRETCH), b"")
+    if not (sample := next((each for each in stretches if b"\0" in each or not each.isascii()), None)):
         return "utf-8"
+    if b"\0" not in sample:  # chardet knows prose: among numbers and repeats, it takes 好 for Thai
+        sample = b"\n".join(dict.fromkeys(re.findall(rb"[^,;\t\n\d.][^,;\t\n]*", sample)))
     from chardet import EncodingEra, detect
 
-    found = detect(
-        sample, max_bytes=len(sample) + 1, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True
-    )
+    found = detect(sample, max_bytes=2**23, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True)
     return found["encoding"]
-
-
-def _sample(file: BinaryIO) -> bytes:
-    """What to judge by: the first stretch that is not plain ASCII, which reads alike in every encoding."""
-    while stretch := file.read(_STRETCH) + file.readline(_STRETCH):
-        if b"\0" in stretch:  # UTF-16 or binary, which cannot be cut at single bytes
-            return stretch
-        if not stretch.isascii():
-            # chardet knows prose. Numbers, and a few categories repeated down a table, mislead it.
-            cells = dict.fromkeys(re.split(rb"[,;\t\n]", stretch))
-            return b"\n".join(cell for cell in cells if cell.strip(b"0123456789.+- \r"))
-    return b""
 
 
 @contextmanager
@@ -45,18 +35,14 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
         raise InputError(f'There is no encoding "{shorten(encoding)}". Try utf-8, cp1252 or gbk.') from None
     try:
         yield text
-    except UnicodeError as error:
+    except UnicodeError:
+        text.seek(0)
+        text.reconfigure(errors="replace")
+        line = 1
+        with suppress(UnicodeError):  # UTF-16 without its mark fails even so
+            line = next((at for at, each in enumerate(text, 1) if "\ufffd" in each), line)
         raise InputError(
-            f"{_place(file, error)} is not {encoding} text. Name its --encoding, or save it as UTF-8."
+            f"Line {line} is not {encoding} text. Name its --encoding, or save it as UTF-8."
         ) from None
     finally:
         text.detach()
-
-
-def _place(file: BinaryIO, error: UnicodeError) -> str:
-    if not isinstance(error, UnicodeDecodeError):
-        return "It"
-    offset = file.tell() - len(error.object) + error.start
-    file.seek(0)
-    breaks = sum(file.read(min(_STRETCH, offset - at)).count(b"\n") for at in range(0, offset, _STRETCH))
-    return f"Line {breaks + 1}"

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from tuiwb.core.errors import InputError, shorten
-from tuiwb.data.formats.header import Expected
+from tuiwb.data.formats.header import Expected, filled
 from tuiwb.data.formats.layout import Row
 from tuiwb.data.limits import CELL_BYTES
 from tuiwb.data.values import key
@@ -24,6 +24,7 @@ _SEPARATORS = {
     "space": " ",
     "none": NONE,
 }
+_ALIGNED = re.compile(r"^[-\d. ]*\d  +-?\d")
 
 
 class QuoteError(InputError):
@@ -104,6 +105,8 @@ def _find_separator(lines: Sequence[str], expected: Expected) -> str:
     # A quote that opens the file and never closes hides every separator, unless quotes are passed over.
     for sample in (lines, [line.replace('"', "") for line in lines]):
         scores = {sign: _fit(sample, sign) for sign in _SEPARATORS.values() if sign != NONE}
+        if scores[" "] >= scores["\t"] and _ALIGNED.search(first):  # then a tab is one more space
+            scores["\t"] = 0
         if any(scores.values()):
             return max(scores, key=scores.__getitem__)
     return NONE
@@ -119,6 +122,8 @@ def _fit(lines: Sequence[str], sign: str) -> float:
     if sign == " ":  # one that follows another separator is padding
         rows = [[] if any(cell.endswith((",", ";", "|")) for cell in cells) else cells for cells in rows]
     if not (cut := [at for at, cells in enumerate(rows) if len(cells) > 1]):
+        return 0
+    if all(filled(cells) < 2 for cells in rows):  # as a spreadsheet pads lines that it took for one cell
         return 0
     agreeing = max(Counter(len(rows[at]) for at in cut).values())
     table = cut[-1] - cut[0] + 1  # the rows between any titles and footnotes

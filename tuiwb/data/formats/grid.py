@@ -1,5 +1,6 @@
 """What the reader of any format hands back, and how rows of cells become it."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,6 +9,7 @@ from typing import Literal, TypeVar
 import polars as pl
 
 from tuiwb.core.settings import Kind
+from tuiwb.data.values import NA
 
 T = TypeVar("T")
 Declared = Kind | Literal["date", "identifier"]
@@ -18,7 +20,7 @@ _CELLS_A_BATCH = 500_000
 @dataclass(frozen=True)
 class Grid:
     header: Sequence[str] | None
-    cells: pl.DataFrame  # columns named by position; String or Float64, null where blank
+    cells: pl.DataFrame  # columns named by position; null where blank; String, or Float64 with NaN for NA
     how: Mapping[str, str]
     notes: Sequence[str] = ()
     declared: Mapping[int, Declared] = field(default_factory=dict)  # what the format says a column holds
@@ -48,7 +50,9 @@ def _frame(columns: Iterable[Sequence[str]]) -> pl.DataFrame:
 
 def as_text(cells: pl.Series) -> pl.Series:
     """A column as text, if it was parsed as numbers."""
-    return cells if cells.dtype == pl.String else cells.cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype == pl.String:
+        return cells
+    return cells.cast(pl.String).str.strip_suffix(".0").str.replace("NaN", NA, literal=True)
 
 
 def text_of(value: object) -> str:
@@ -56,5 +60,5 @@ def text_of(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return str(value).removesuffix(".0")
+        return NA if math.isnan(value) else str(value).removesuffix(".0")
     return "" if value is None else str(value).strip()

@@ -88,9 +88,9 @@ def is_header(row: Cells, rest: Sequence[Cells], expected: Expected) -> bool:
         return True
     if numbers or any(below.shape == "number" for _, below in pairs):
         return False
-    return not any(
-        shape(cell) == "sentence" and below.shape in ("sentence", "missing") for cell, below in pairs
-    )
+    # A survey's questions are sentences too, but stand side by side above short answers.
+    sentences = [below.shape for cell, below in pairs if shape(cell) == "sentence"]
+    return not sentences or (len(row) > 1 and not {"sentence", "missing"} & set(sentences))
 
 
 def is_heading(row: Cells, rest: Sequence[Cells]) -> bool:
@@ -105,8 +105,18 @@ def is_heading(row: Cells, rest: Sequence[Cells]) -> bool:
 
 
 def is_units(row: Cells, rest: Sequence[Cells]) -> bool:
-    """Whether a row under the header says more of the columns. One stray word among data is not enough."""
-    return is_heading(row, rest) and sum(_misfits(*pair) for pair in _pairs(row, rest)) >= min(filled(row), 2)
+    """Whether a row under the header gives units, or a survey's kinds of answer beside a blank ID."""
+    labels = (pair[0] for pair in _pairs(row, rest) if not _misfits(*pair) and shape(pair[0]) != "missing")
+    return is_heading(row, rest) and (not row[0] or all(label[0] in "([（" for label in labels))
+
+
+def belongs(row: Cells, rest: Sequence[Cells]) -> bool:
+    """Whether a row is like those below it: one of its cells recurs, or it begins as they do."""
+    pairs = _pairs(row, rest)
+    telling = ("number", "date", "sentence") if len(pairs) == 1 and len(row) > 1 else ("number",)
+    return any(cell in below for cell, below in pairs) or any(
+        shape(cell) == below.shape in telling for cell, below in pairs[:1]
+    )
 
 
 def table_start(rows: Sequence[Cells]) -> int:
@@ -129,7 +139,7 @@ def _ends_preamble(rows: Sequence[Cells], start: int, at: int, width: int) -> bo
     fuller_by = filled(row) - max(map(filled, above))
     if after_blank and fuller_by > 0:
         return bool(rest) and is_header(row, rest, Expected())
-    if any(shape(other[0]) == "number" for other in above if other) or filled(row) < 2:
+    if filled(row) < 2 or any(belongs(other, rest) for other in above if filled(other) > 1):
         return False
     return (fuller_by == 0 or all(len(other) != width for other in above if any(other))) and is_heading(
         row, rest
@@ -139,7 +149,4 @@ def _ends_preamble(rows: Sequence[Cells], start: int, at: int, width: int) -> bo
 def _is_title(row: Cells, width: int) -> bool:
     if filled(row) != 1:
         return not any(row) or (row[0].startswith("#") and len(row) != width)
-    if len(row) != width:
-        return True
-    # A number is data, and ",x" is the header that pandas puts above one column.
-    return shape(max(row)) != "number" and (bool(row[0]) or width > 2)
+    return len(row) != width or bool(row[0]) or width > 2  # ",x" is the header that pandas gives one column

@@ -10,6 +10,8 @@ from tuiwb.data.formats.grid import Grid, frame_of
 from tuiwb.data.formats.header import (
     Cells,
     Expected,
+    Shape,
+    belongs,
     filled,
     is_header,
     is_heading,
@@ -20,8 +22,9 @@ from tuiwb.data.formats.header import (
 from tuiwb.data.limits import check_width
 
 _RULE = re.compile(r"[:+]?[-=]{3}[-=:+| ]*")  # under the header of a Markdown or printed table
+_REMARK = re.compile(r"\D+(: |：)")
 _HEAD_ROWS = 500
-_TOTALS = ("total", "totals", "grand total", "合计", "总计")
+_QUALTRICS = '{"ImportId":'  # begins each cell of the third row of headings in its exports
 
 
 class Row(NamedTuple):
@@ -42,37 +45,61 @@ class Layout:
 
         check_width(max((len(row.cells) for row in head), default=0))
         start = table_start([row.cells for row in head])
-        self._skip(head[:start], "above the table")
         rows = [row for row in head[start:] if any(row.cells)]
         if not rows:
             raise InputError("It is empty: there are no cells to read.")
         if len(rows) > 1 and _RULE.fullmatch("".join(rows[1].cells)):
             del rows[1]
-        self._first, body = rows[0], rows[1:]
-        self.header: Cells | None = None
-        if is_header(rows[0].cells, _cells(body), expected) if header is None else header:
-            body = self._take_header(body)
-            self.header = _fitted(self._first.cells, _cells(body))
-        else:
-            body = rows
+        looks_so = is_header(rows[0].cells, _cells(rows[1:]), expected)
+        has_header = looks_so if header is None else header
+        while not has_header and start and belongs(head[start - 1].cells, _cells(rows)):  # so it is no title
+            start -= 1
+            rows.insert(0, head[start])
+        self._skip(head[:start], "above the table")
+        self._first = rows[0]
+        body = self._take_header(rows[1:]) if has_header else rows
+        self.header = self._fitted(_cells(body)) if has_header else None
         self.width = len(self.header or self._first.cells)
+        # A row of data may well equal a header that is one cell, or numbers, or was only said to be one.
+        may_recur = self.width == 1 or not looks_so or "number" in map(shape, self._first.cells[-1:])
+        self.repeated = None if may_recur else self.header
         self._top = body[0].line if body else head[-1].line + 1
-        self._has_total = sum(_is_total(row.cells[0]) for row in body) < 2  # or else that is a mere value
-        sure = (cells for cells in _cells(body[:200]) if not self._may_be_footnote(cells))
-        self._shapes = {shape(cells[0]) for cells in sure if not self._is_odd(cells)}  # of the first column
+        # The first column may follow empty ones, as in a worksheet whose table begins at B2.
+        self._lead = 1 + min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows[:200])
+        sure = [row for row in _cells(body[:200]) if not (self._may_be_footnote(row) or self._is_odd(row))]
+        self._shapes, self._seen = set(map(self._shape, sure)), set(chain.from_iterable(sure))
 
     def _take_header(self, body: list[Row]) -> list[Row]:
         """Of two rows of headings, such as groups and names or names and units, the fuller is the header."""
         if not body or len(body[0].cells) != len(self._first.cells) or body[0].cells == self._first.cells:
             return body
-        second, rest = body[0], _cells(body[1:])
-        names, other_names = (len(set(row.cells) - {""}) for row in (self._first, second))
-        if other_names > names and is_heading(second.cells, rest):
-            self._first, second = second, self._first
-        elif not is_units(second.cells, rest):
+        extra, rest = body[:1], _cells(body[1:])
+        names, other_names = (len(set(row.cells) - {""}) for row in (self._first, body[0]))
+        if rest and rest[0][0].startswith(_QUALTRICS):
+            extra = body[:2]
+        elif other_names > names and is_heading(body[0].cells, rest):
+            self._first, extra = body[0], [self._first]
+        elif not is_units(body[0].cells, rest):
             return body
-        self._skip([second], "as a second row of headings")
-        return body[1:]
+        self._skip(extra, "as further headings")
+        return body[len(extra) :]
+
+    def _fitted(self, body: Sequence[Cells]) -> Cells:
+        """The header, made as wide as the rows if they all differ from it in a way that hides nothing."""
+        header, rows = self._first.cells, [row for row in body if filled(row) > 1]
+        widths = set(map(len, rows))
+        if len(widths) != 1 or (width := widths.pop()) == len(header):
+            return header
+        if not any(any(row[min(width, len(header)) :]) for row in (header, *rows)):  # a separator ends lines
+            return (header + [""] * width)[:width]
+        firsts = [row[0] for row in rows]
+        counts = [str(at) for at in range(len(rows) + 1)]
+        numbered = firsts in (counts[:-1], counts[1:])  # by pandas or R
+        named = len(set(firsts)) == len(rows) >= 20 and "number" not in map(shape, firsts)
+        if width != len(header) + 1 or len(rows) < 3 or not (numbered or named):
+            return header
+        self.notes.append("The header is one cell short, so the first column is taken for names of rows.")
+        return ["", *header]
 
     def data(self, rows: Iterable[Row]) -> Iterator[Cells]:
         """The cells of the data rows among the next rows of the file."""
@@ -81,7 +108,7 @@ class Layout:
                 continue
             if self._may_be_footnote(row.cells) or (self._held and self._is_prose(row.cells)):
                 self._held.append(row)
-            elif row.cells == self.header:
+            elif row.cells == self.repeated:
                 self._repeats.append(row)
             else:
                 if self._held:
@@ -101,24 +128,25 @@ class Layout:
         return rest
 
     def _may_be_footnote(self, cells: Cells) -> bool:
-        if self.width == 1:
-            return not any(cells)
-        return not any(cells[1:]) or (self._has_total and _is_total(cells[0]))
+        return not any(cells[self._lead if self.width > self._lead else 0 :])
+
+    def _shape(self, cells: Cells) -> Shape:
+        """That of a row's first cell, where `Source: Smith` counts as a sentence."""
+        first = "".join(cells[: self._lead])
+        return "sentence" if _REMARK.match(first) else shape(first)
 
     def _is_odd(self, cells: Cells) -> bool:
-        return len(cells) != self.width or ":" in cells[0]
+        return len(cells) != self.width or bool(_REMARK.match(cells[0]))
 
     def _is_prose(self, cells: Cells) -> bool:
         """Whether a row may be a remark that holds the separator, such as `Source: Smith, 2020`."""
-        return self._is_odd(cells) and shape(cells[0]) in ("word", "sentence") and not self._fits(cells)
+        words = [cell for cell in cells if shape(cell) in ("word", "sentence")]
+        wordy = self._shape(cells) == "sentence" or words == cells
+        return self._is_odd(cells) and wordy and self._seen.isdisjoint(words) and not self._fits(cells)
 
     def _fits(self, cells: Cells) -> bool:
-        if not any(cells) or (self._has_total and _is_total(cells[0])):
-            return False
-        its = shape(cells[0])
-        if its == "missing" or not self._shapes or (its == "word" and "sentence" in self._shapes):
-            return True
-        return its in self._shapes
+        fitting = {"missing", *self._shapes, *["word"] * ("sentence" in self._shapes)}
+        return any(cells) and (not self._shapes or self._shape(cells) in fitting)
 
     def _release(self, count: int) -> list[Cells]:
         rows, self._held = self._held[:count], self._held[count:]
@@ -155,24 +183,3 @@ def laid_out(rows: Iterable[Row], header: bool | None, expected: Expected) -> Gr
 
 def _cells(rows: Sequence[Row]) -> list[Cells]:
     return [row.cells for row in rows]
-
-
-def _is_total(cell: str) -> bool:
-    return cell[:16].lower().rstrip(":") in _TOTALS
-
-
-def _fitted(header: Cells, body: Sequence[Cells]) -> Cells:
-    """The header, made as wide as the rows if they all differ from it in a way that hides nothing."""
-    rows = [row for row in body if filled(row) > 1]
-    widths = set(map(len, rows))
-    if len(widths) != 1 or (width := widths.pop()) == len(header):
-        return header
-    if not any(header[width:]) and not any(
-        any(row[len(header) :]) for row in rows
-    ):  # a separator ends the line
-        return (header + [""] * width)[:width]
-    firsts = [row[0] for row in rows]
-    numbered = firsts == [str(at + 1) for at in range(len(rows))]
-    named = len(set(firsts)) == len(rows) >= 20 and all(shape(cell) != "number" for cell in firsts)
-    # R writes no name above its row names.
-    return ["", *header] if width == len(header) + 1 and len(rows) > 2 and (numbered or named) else header

@@ -11,7 +11,7 @@ import polars as pl
 
 from tuiwb.core.errors import InputError
 from tuiwb.core.progress import report
-from tuiwb.data.formats.grid import Grid, batches, frame_of, text_of
+from tuiwb.data.formats.grid import Grid, batches, text_of
 from tuiwb.data.formats.header import Expected
 from tuiwb.data.formats.layout import Row, laid_out
 from tuiwb.data.limits import check_width
@@ -43,7 +43,7 @@ def read_records(text: str, header: bool | None, expected: Expected) -> Grid:
     except json.JSONDecodeError as error:
         raise InputError(
             f"The JSON is broken on line {error.lineno}, column {error.colno}: "
-            f"{error.msg.removesuffix(' at')}. Mend it there."
+            f"{error.msg.removesuffix(' at')}. Mend it there, or just before."
         ) from None
     except RecursionError:
         raise InputError("The JSON is nested too deeply. Give it as a list of flat records.") from None
@@ -93,38 +93,39 @@ def _unwrapped(whole: Record) -> list[Record]:
 
 
 def _flat(record: Record, prefix: str = "") -> dict[str, str]:
-    cells = {}
+    if not prefix and set(map(type, record.values())) == {str}:
+        return record
+    cells: dict[str, str] = {}
     for name, value in record.items():
-        if isinstance(value, str):
-            cells[prefix + name] = value.strip()
-        elif isinstance(value, dict):
+        if isinstance(value, dict):
             cells |= _flat(value, f"{prefix}{name}.")
         else:
-            cells[prefix + name] = (
-                " ".join(map(text_of, value)) if isinstance(value, list) else text_of(value)
-            )
+            cells[prefix + name] = " ".join(map(text_of, value if isinstance(value, list) else [value]))
     return cells
 
 
 def _grid(records: Iterator[Record]) -> Grid:
     names: list[str] = []
-    places: dict[str, str] = {}  # each name's column in the frames, in the order of first sight
     parts = []
-    for batch in batches(filter(lambda cells: any(cells.values()), map(_flat, records)), 500):
-        for record in batch:
-            if not record.keys() <= places.keys():
-                check_width(len(places.keys() | record.keys()))
-                _add_names(names, record)
-                places |= {name: str(at) for at, name in enumerate(places | record)}
-        parts.append(frame_of(([record.get(name, "") for name in places] for record in batch), len(places)))
-    cells = pl.concat(parts, how="diagonal")[[places[name] for name in names]] if parts else pl.DataFrame()
-    return Grid(names, cells, {"format": "JSON"})
+    for batch in batches(filter(None, map(_flat, records)), 500):
+        for keys in dict.fromkeys(map(tuple, batch)):
+            _add_names(names, keys)
+        parts.append(pl.DataFrame(batch, dict.fromkeys(names, pl.String)))
+    if not parts:
+        return Grid(None, pl.DataFrame(), {})
+    columns = {column.name: column for column in pl.concat(parts, how="diagonal")}
+    cells = pl.DataFrame({str(at): columns[name] for at, name in enumerate(names)})
+    cells = cells.select(pl.all().str.strip_chars().replace("", None))
+    return Grid(names, cells.filter(pl.any_horizontal(pl.all().is_not_null())), {"format": "JSON"})
 
 
-def _add_names(names: list[str], record: dict[str, str]) -> None:
+def _add_names(names: list[str], keys: tuple[str, ...]) -> None:
     """A key that earlier records lacked goes where this one has it, so that the last column stays last."""
     known, at = set(names), 0
-    for name in record:
+    if known.issuperset(keys):
+        return
+    check_width(len(known.union(keys)))
+    for name in keys:
         if name not in known:
             names.insert(at, name)
         at = names.index(name, 0 if name in known else at) + 1

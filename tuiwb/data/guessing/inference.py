@@ -9,13 +9,13 @@ from tuiwb.core.progress import report
 from tuiwb.core.table import MISSING, Ints
 from tuiwb.data.cells import Cells
 from tuiwb.data.conversion import coded
-from tuiwb.data.guessing.profile import Profile
+from tuiwb.data.guessing.profile import Profile, choose_thousands
 from tuiwb.data.guessing.remarks import ASKED, DATES, remarks
 from tuiwb.data.guessing.target import check_target, guess_target
 from tuiwb.data.options import Reading, find
 from tuiwb.data.schema import Column, Role, Schema
 from tuiwb.data.sheet import Sheet
-from tuiwb.data.values import UNKNOWN, is_missing_number
+from tuiwb.data.values import NA, UNKNOWN, is_missing_number
 
 _EMPTY = "empty"
 _RECODED_ROWS = 50
@@ -40,9 +40,9 @@ class _Guesses:
         self._roles = _given_roles(reading, names)
         self._reasons = {name: ASKED for name, role in self._roles.items() if role == "ignored"}
         self.merged: dict[str, list[str]] = {}
-        self._choose_formats(semicolons=sheet.how.get("separator") == "semicolon")
+        choose_thousands(self.profiles, sheet.how, reading)
         self._na_is_missing = any(
-            each.holds_numbers and "NA" in each.cells.non_numbers(each.thousands) for each in self.profiles
+            each.holds_numbers and NA in each.cells.non_numbers(each.thousands) for each in self.profiles
         )
         free = [each for each in self.profiles if each.name not in self._roles]
         for at, each in enumerate(free):
@@ -53,17 +53,6 @@ class _Guesses:
         features = [each for each in free if each is not self._target]
         self._leave_out_recodings(features)
         self._keep_one(features)
-
-    def _choose_formats(self, semicolons: bool) -> None:
-        if self._reading.decimal:
-            for each in self.profiles:
-                each.thousands = self._reading.thousands
-            return
-        decimal_commas = any("decimal" in each.commas for each in self.profiles) and not any(
-            "decimal" in each.points for each in self.profiles
-        )
-        for each in self.profiles:
-            each.choose_thousands(semicolons, decimal_commas)
 
     def _choose_target(self, free: Sequence[Profile]) -> Profile | None:
         target = next((each for each in self.profiles if self._roles.get(each.name) == "target"), None)
@@ -80,7 +69,7 @@ class _Guesses:
             return
         classes, labels = coded(self.column(self._target), self._target.cells)
         known = labels != MISSING
-        labels = labels[known]
+        labels, first = labels[known], np.flatnonzero(known)[:_RECODED_ROWS]
         if len(classes) < 2 or len(labels) < _RECODED_ROWS:
             return
         for each in features:
@@ -88,9 +77,7 @@ class _Guesses:
                 continue
             if each.kind == "number" and each.whole_values != len(classes):
                 continue
-            if _decides(
-                each.cells.coded[1][known][:_RECODED_ROWS], labels[:_RECODED_ROWS]
-            ):  # a quick look first
+            if _decides(each.cells.coded[1][first], labels[:_RECODED_ROWS]):  # a quick look first
                 codes = coded(self._spelt(each, "category"), each.cells)[1][known]
                 if MISSING not in codes and _decides(codes, labels) and _decides(labels, codes):
                     self._reasons[each.name] = "the target in other words"
@@ -109,11 +96,11 @@ class _Guesses:
         if role in ("number", "weight"):
             return Column(profile.name, role, thousands=profile.thousands)
         if role == "text":
-            return Column(profile.name, role, missing=("NA",) * self._na_is_missing)
+            return Column(profile.name, role, missing=(NA,) * self._na_is_missing)
         return self._spelt(profile, role)
 
     def _spelt(self, profile: Profile, role: Role) -> Column:
-        marks = {"NA"} if self._na_is_missing else set()
+        marks = {NA} if self._na_is_missing else set()
         if profile.holds_numbers and profile.declared != "category":
             marks |= set(filter(is_missing_number, profile.cells.counts)) - {UNKNOWN}
         missing = tuple(sorted(marks))

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from tuiwb.core.table import Floats, sort_names
 from tuiwb.core.words import words
 from tuiwb.data.cells import Cells
 from tuiwb.data.formats.grid import Declared
+from tuiwb.data.options import Reading
 from tuiwb.data.values import UNKNOWN, Thousands, is_date, is_missing_number, key, number, spelling
 
 FEW_VALUES = 20  # a number column with more is no class
@@ -59,7 +60,7 @@ class Profile:
     def points(self) -> set[str]:
         return self.cells.uses(".") if self.may_be_numbers else set()
 
-    def choose_thousands(self, semicolons: bool, decimal_commas: bool) -> None:
+    def settle(self, semicolons: bool, decimal_commas: bool) -> None:
         """Settle 1,234 and 1.234 from the column's other cells or, failing that, the rest of the file."""
         points = self.points if decimal_commas or not self.cells.is_plain else set()
         if "decimal" not in points and ("thousands" in points or (points and decimal_commas)):
@@ -94,17 +95,14 @@ class Profile:
 
     @cached_property
     def _unknown(self) -> int:
-        return (
-            0
-            if self.cells.is_parsed or UNKNOWN not in self.cells.sample
-            else int((self.cells.series == UNKNOWN).sum())
-        )
+        seen = not self.cells.is_parsed and UNKNOWN in self.cells.sample
+        return int((self.cells.series == UNKNOWN).sum()) if seen else 0
 
     @cached_property
     def distinct(self) -> int:
         return self.cells.series.n_unique() - self.cells.series.has_nulls() - bool(self._unknown)
 
-    def _finite(self, first: int | None = None) -> Floats:
+    def finite(self, first: int | None = None) -> Floats:
         if self.cells.is_parsed:
             numbers: Floats = self.cells.series[:first].to_numpy()
         else:
@@ -113,14 +111,14 @@ class Profile:
 
     @cached_property
     def has_fractions(self) -> bool:
-        return any((self._finite(first) % 1).any() for first in (100, None))
+        return any((self.finite(first) % 1).any() for first in (100, None))
 
     @cached_property
     def whole_values(self) -> int | None:
         """How many values a number column has, if they are whole and few."""
-        if len(np.unique(first := self._finite(200))) > FEW_VALUES or (first % 1).any():
+        if len(np.unique(first := self.finite(200))) > FEW_VALUES or (first % 1).any():
             return None
-        values = np.unique(self._finite())
+        values = np.unique(self.finite())
         return len(values) if len(values) <= FEW_VALUES and not (values % 1).any() else None
 
     @cached_property
@@ -150,11 +148,11 @@ class Profile:
             return True
         rows = self.cells.filled
         if self.is_named_as_identifier or (self.kind == "category" and rows >= 5 and not self.declared):
-            return rows > 1 and self.distinct == rows
+            return rows > 1 and max(self.cells.sample.values()) == 1 and self.distinct == rows
         return False
 
     def _counts_up(self, first: int | None) -> bool:
-        numbers = self._finite(first)
+        numbers = self.finite(first)
         return len(numbers) >= _COUNTED_ROWS and bool(
             (numbers[1:] == numbers[:-1] + 1).all() and numbers[1] > numbers[0]
         )
@@ -173,6 +171,19 @@ class Profile:
         return Spellings(sort_names(group[0] for group in groups.values()), keep_case, given_up)
 
 
+def choose_thousands(profiles: Sequence[Profile], how: Mapping[str, str], reading: Reading) -> None:
+    """Settle how each column of a file reads 1,234 and 1.234."""
+    decimal_commas = any("decimal" in each.commas for each in profiles) and not any(
+        "decimal" in each.points for each in profiles
+    )
+    for each in profiles:
+        if reading.decimal:
+            each.thousands = reading.thousands
+        else:
+            each.settle(how.get("separator") == "semicolon", decimal_commas)
+
+
+@lru_cache(maxsize=1024)
 def _length(text: str) -> int:
     """The words at the start of a text. In Chinese, a pair adds nothing to its two characters."""
     return sum(len(word) != 2 or not "\u3040" <= word < "\ua000" for word in words(text[:100]))

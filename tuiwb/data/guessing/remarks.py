@@ -13,10 +13,12 @@ ASKED = "asked for"
 DATES = "dates"
 
 _FEW_TO_OFFER = 10
+_SERIAL_DAYS = 32874, 51136  # 1990 to 2040
 _WITH_UNIT = re.compile(r"\W{0,2}\d[\d.,]*\s?[^\d\s]{0,8}")
 
 # In each sentence, {} stands for the columns that it is true of.
 _CODES = "Only a few whole numbers occur in {}. If they are codes, say --kind COLUMN=category."
+_SERIALS = "The numbers in {} may be dates, as Excel counts them. If so, leave them out with --ignore."
 _MERGED = "Different spellings count as one value in {}. If letter case matters, say --keep-case."
 _STRAY_MARK = "Values that differ only in a final mark are kept apart in {}. If they are one, mend the file."
 _NOT_NUMBERS = (
@@ -59,6 +61,8 @@ def _of_column(profile: Profile, column: Column, merged: list[str]) -> Iterator[
     few = min(_FEW_TO_OFFER, profile.cells.filled // 3)
     if guessed and column.role == "number" and 1 < (profile.whole_values or 0) <= few:
         yield _CODES, ""
+    if guessed and column.role == "number" and _may_be_days(profile):
+        yield _SERIALS, ""
     if column.values and merged:
         yield _MERGED, f"{merged[0]} is {column.value(merged[0])}"
     known = set(column.values)
@@ -71,6 +75,11 @@ def _of_column(profile: Profile, column: Column, merged: list[str]) -> Iterator[
         and (word := _spoiler(profile))
     ):
         yield _NOT_NUMBERS, word
+
+
+def _may_be_days(profile: Profile) -> bool:
+    days = profile.finite(200)
+    return len(days) > 0 and _SERIAL_DAYS[0] <= days.min() <= days.max() < _SERIAL_DAYS[1]
 
 
 def _spoiler(profile: Profile) -> str | None:
