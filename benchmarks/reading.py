@@ -1,12 +1,11 @@
-"""Time and peak memory of opening tables of several shapes, each at two sizes.
+"""Time and peak memory of opening large tables, beside pandas reading the same files (Linux only).
 
     python benchmarks/reading.py [SHAPE ...]
 
-Each figure is the median of three fresh processes. The time is that of `open_data`, after the imports; the
-memory is that of the whole process.
+Each figure is from the faster of two fresh processes. The time leaves out the imports; the memory is that of
+the whole process. pandas only parses, and is told the format; `open_data` also finds and converts the kinds.
 """
 
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,14 +17,15 @@ import polars as pl
 
 from tuiwb.data.catalogue import catalogue
 
+ROWS = 1_000_000
 MEASURE = """
 import sys, time
-from tuiwb.data.dataset import open_data
+{imports}
 start = time.perf_counter()
-data = open_data(sys.argv[1])
+table = {call}
 seconds = time.perf_counter() - start
 peak = next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM"))
-print(len(data.table), seconds, int(peak) / 1024)
+print(seconds, int(peak) / 1024, len(table))
 """
 
 
@@ -54,36 +54,48 @@ def prices(rows: int) -> pl.DataFrame:
     return frame.with_columns(price=pl.Series([f"${1e5 * abs(value):,.2f}" for value in frame.to_series()]))
 
 
-SHAPES: dict[str, Callable[[int, Path], object]] = {
-    "numbers": lambda rows, path: numbers(rows).write_csv(path),
-    "numbers-na": lambda rows, path: with_gaps(numbers(rows)).write_csv(path, null_value="NA"),
-    "decimal-commas": lambda rows, path: numbers(rows).write_csv(
+SHAPES: dict[str, Callable[[Path], object]] = {
+    "20 numbers, short": lambda path: numbers(ROWS // 10).write_csv(path),
+    "20 numbers": lambda path: numbers(ROWS).write_csv(path),
+    "20 numbers with NA": lambda path: with_gaps(numbers(ROWS)).write_csv(path, null_value="NA"),
+    "20 numbers, decimal commas": lambda path: numbers(ROWS).write_csv(
         path, separator=";", decimal_comma=True, line_terminator="\r\n"
     ),
-    "categories": lambda rows, path: categories(rows).write_csv(path),
-    "messages": lambda rows, path: messages(rows).write_csv(path),
-    "prices": lambda rows, path: prices(rows).write_csv(path),
-    "json-lines": lambda rows, path: numbers(rows).write_ndjson(path),
-    "wide-numbers": lambda rows, path: numbers(rows // 500, 4999).write_csv(path),
-    "wide-categories": lambda rows, path: categories(rows // 500, 4999).write_csv(path),
+    "20 categories": lambda path: categories(ROWS).write_csv(path),
+    "messages": lambda path: messages(ROWS).write_csv(path),
+    "prices as $1,234.50": lambda path: prices(ROWS).write_csv(path),
+    "JSON Lines": lambda path: numbers(ROWS // 5).write_ndjson(path),
+    "4,999 numbers": lambda path: numbers(2000, 4999).write_csv(path),
+    "4,999 categories": lambda path: categories(2000, 4999).write_csv(path),
+}
+PANDAS = {
+    "20 numbers, decimal commas": "read_csv(sys.argv[1], sep=';', decimal=',')",
+    "prices as $1,234.50": "read_csv(sys.argv[1]).price.str.replace('[$,]', '', regex=True).astype(float)",
+    "JSON Lines": "read_json(sys.argv[1], lines=True)",
 }
 
 
-def measure(path: Path) -> list[float]:
-    runs = [subprocess.check_output([sys.executable, "-c", MEASURE, path], text=True) for _ in range(3)]
-    return [statistics.median(map(float, figures)) for figures in zip(*map(str.split, runs), strict=True)]
+def measure(imports: str, call: str, path: Path) -> list[float]:
+    command = [sys.executable, "-c", MEASURE.format(imports=imports, call=call), str(path)]
+    return min(list(map(float, subprocess.check_output(command).split())) for _ in range(2))
 
 
 def main() -> None:
-    print("| Shape | Rows | File, MB | Seconds | Peak, MB |\n|---|--:|--:|--:|--:|")
+    print("| Table | Rows | File, MB | tuiwb, s | pandas, s | tuiwb, peak MB | pandas, peak MB |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table")
         for shape in sys.argv[1:] or SHAPES:
-            for size in (100_000, 1_000_000):
-                SHAPES[shape](size, path)
-                rows, seconds, peak = measure(path)
-                megabytes = path.stat().st_size / 2**20
-                print(f"| {shape} | {rows:,.0f} | {megabytes:.0f} | {seconds:.2f} | {peak:.0f} |", flush=True)
+            SHAPES[shape](path)
+            seconds, peak, rows = measure(
+                "from tuiwb.data.dataset import open_data", "open_data(sys.argv[1]).table", path
+            )
+            theirs = measure("import pandas", "pandas." + PANDAS.get(shape, "read_csv(sys.argv[1])"), path)
+            print(
+                f"| {shape} | {rows:,.0f} | {path.stat().st_size / 2**20:.0f} "
+                f"| {seconds:.2f} | {theirs[0]:.2f} | {peak:.0f} | {theirs[1]:.0f} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
