@@ -58,7 +58,10 @@ def test_the_books_500_steps_stop_short(ascend):
         ("ten-points --steps 0", "separable", "split perfectly"),
         ("ten-points --l2 1", "converged", "penalty"),
         ("posts --method minibatch", "separable", "stupid"),
-        ("clouds --rate 10 --steps 50", "step_limit", "Lower the rate"),
+        ("clouds --rate 10 --steps 5", "step_limit", "Lower the rate"),
+        ("clouds --rate 10 --steps 50", "diverged", "Lower the rate"),
+        ("--poly=-x^2+4x --rate 1.01 --steps 60", "diverged", "Lower the rate"),
+        ("--poly=-x^2+4x --rate 1 --steps 60", "step_limit", "bounce"),
         ("clouds --rate 1e100", "diverged", "Lower the rate"),
         ("clouds --rate 5 --l2 1 --method stochastic --passes 1", "step_limit", "jitter"),
         ("iris --positive Versicolor --method newton", "converged", "-72.53"),
@@ -98,3 +101,14 @@ def test_any_units_reach_the_same_optimum(ascend, tmp_path, unit, offset):
 def test_bad_input_gets_one_message(capsys, arguments, says):
     assert main(["ascend", *arguments.split()]) == 2
     assert says in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("method", ["batch", "newton"])
+def test_a_far_outlier_does_not_hide_the_top(ascend, tmp_path, method):
+    (tmp_path / "t.csv").write_text("x,class\n1,0\n2,0\n3,1\n4,0\n5,1\n6,1\n9999999999,1\n")
+    result, _ = ascend(f"{tmp_path / 't.csv'} --method {method}")
+    assert result["status"] == "converged" and result["weights"] == pytest.approx([-4.2490966, 1.2140276])
+
+
+def test_a_gentle_slope_is_not_taken_for_the_top(ascend):
+    assert ascend("--poly=-1e-12x^2+4e-12x")[0]["weights"] == pytest.approx([2])

@@ -114,3 +114,9 @@ def test_bad_input_is_one_message_and_no_file_changes(run, command, says):
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert says in printed.err
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_predictions_take_the_format_asked_for(run):
+    run("fit t.csv -o m.json")
+    assert "| 1 | red | a | a |" in run("predict m.json t.csv --format markdown").out
+    assert run("predict m.json t.csv --format latex").out.startswith("\\documentclass")

@@ -219,3 +219,33 @@ def test_one_row_in_many_can_be_separable():
 def test_one_class_is_refused():
     with pytest.raises(InputError, match="two classes"):
         fit(table([1, 2], [1, 1]), Settings())
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("far", [1e8, -1e10])
+def test_a_far_row_on_its_own_side_changes_no_weight(classes, far):
+    x, y = clusters(60, 2, classes)
+    expected = peer(x, y, 0)
+    row = [[far, 0.5]]
+    model = fit(table([*x, *row], [*y, *expected.predict(row)]), Settings(l2=0))
+    assert not model.notes and model.coefficients == pytest.approx(expected.coef_, abs=1e-6)
+    assert model.intercepts == pytest.approx(expected.intercept_, abs=1e-6)
+
+
+def test_a_far_row_on_the_wrong_side_holds_its_weight_near_zero():
+    # The other rows' gradient is 3.5 at p = 1/2, and the far row's -1e10 p cancels it.
+    model = fit(table([1, 2, 3, 4, 5, 6, 1e10], [0, 0, 1, 0, 1, 1, 0]), Settings(l2=0))
+    assert not model.notes and model.coefficients[0] * 1e10 == pytest.approx([np.log(3.5e-10)])
+
+
+def test_an_outlier_beyond_the_arithmetic_is_named():
+    model = fit(table([1, 2, 3, 4, 5, 6, 1e200], [0, 0, 1, 0, 1, 1, 2]), Settings(l2=0))
+    assert '"x0" lie too far' in model.notes[0] and np.isfinite(model.weights).all()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_wide_table_reaches_the_optimum_on_a_rough_curvature(classes):
+    x, y = clusters(3400, 300, classes)
+    scaled = (x - x.mean(axis=0)) / x.std(axis=0)
+    expected = peer(scaled, y).predict_proba(scaled)
+    assert probabilities(table((x + 500) * 1e60, y)) == pytest.approx(expected, abs=1e-5)

@@ -126,3 +126,23 @@ def test_grid_search_on_documents(random):
     theirs = GridSearchCV(peer, {"multinomialnb__alpha": grid}, cv=3).fit(X, y)
     assert ours.cv_results_["mean_test_score"] == pytest.approx(theirs.cv_results_["mean_test_score"])
     assert ours.predict(X).tolist() == theirs.predict(X).tolist()
+
+
+@pytest.mark.parametrize("Model", [NaiveBayes, LogisticRegression])
+@pytest.mark.parametrize("names", [["a", "B"], ["2", "10"], ["a", "B", "c"]])
+def test_scorers_are_not_misled_by_the_order_of_classes(random, Model, names):
+    X, y = numbers(random, len(names))
+    labels = np.array(names)[y]
+    for scoring in "neg_log_loss", "roc_auc" if len(names) == 2 else "roc_auc_ovr":
+        expected = cross_val_score(Model(), X, y, scoring=scoring, cv=2)
+        assert cross_val_score(Model(), X, labels, scoring=scoring, cv=2) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("names", [["a", "B"], ["a", "B", "c"]])
+def test_a_clones_weights_follow_its_classes(random, names):
+    X, y = numbers(random, len(names))
+    X, y = StandardScaler().fit_transform(X), np.array(names)[y]
+    ours, theirs = clone(LogisticRegression()).fit(X, y), linear_model.LogisticRegression(tol=1e-10).fit(X, y)
+    assert ours.classes_.tolist() == theirs.classes_.tolist()
+    assert ours.coef_ == pytest.approx(theirs.coef_, abs=1e-5)
+    assert ours.predict(X).tolist() == theirs.predict(X).tolist()

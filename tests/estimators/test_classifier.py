@@ -10,6 +10,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from tuiwb import InputError, LogisticRegression, NaiveBayes, cross_validate, load
+from tuiwb.data.series import coded
 from tuiwb.estimators import intake
 
 X, Y = [[1], [3], [5], [7]], ["a", "a", "b", "b"]
@@ -213,3 +214,28 @@ def test_arrays_and_a_few_documents_need_no_heavy_library():
         "print({'textual', 'plotext', 'polars', 'pandas', 'scipy', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@both_models
+def test_messages_name_arguments_and_not_options(Model, tmp_path):
+    with pytest.raises(InputError, match=r"another class\.$"):
+        Model().fit(X, ["a"] * 4)
+    with pytest.raises(InputError, match="target=") as error:
+        load("iris", target="sepal_length")
+    (tmp_path / "t.csv").write_text("1,a\n3,a\n5,b\n7,b\n")
+    said = " ".join([*Model().fit(tmp_path / "t.csv").notes(), str(error.value)])
+    assert "header=True" in said and "--" not in said
+
+
+@pytest.mark.parametrize("distinct", [3, 2000])  # among so many, some share a hash
+def test_many_numpy_strings_are_told_apart(distinct):
+    labels = np.array([f"类{at % distinct}" for at in range(4000)])
+    values, codes = coded(labels[::-1], "y")
+    assert np.array(list(values))[codes].tolist() == labels[::-1].tolist()
+
+
+def test_a_saved_model_with_an_outlier_fills_in_the_true_mean(tmp_path):
+    x = np.array([[1], [2], [3], [4], [5], [6], [7e9]])
+    LogisticRegression(l2=0).fit(x, [0, 0, 1, 0, 1, 1, 0]).save(tmp_path / "m.json")
+    model = LogisticRegression.load(tmp_path / "m.json")
+    assert model.predict_proba([[np.nan]]) == pytest.approx(model.predict_proba([[x.mean()]]))

@@ -116,3 +116,10 @@ def test_the_manuals_dask_recipe_on_a_local_cluster(frame, tmp_path):
     with cluster, Client(cluster):
         model = manual_example("dask")["fit_files"](paths, "label", kinds=KINDS)
     assert_as_one_fit(model, frame)
+
+
+def test_columns_merge_by_name(frame):
+    frame = frame.assign(other=np.arange(90) % 7, shade=frame["colour"].shift(9), more=frame["note"].shift(9))
+    parts = frame[:40], frame[40:].iloc[:, ::-1]
+    left, right = (NaiveBayes(kinds=KINDS | {"more": "text"}).partial_fit(part, "label") for part in parts)
+    assert_as_one_fit(left.merge(right), frame)

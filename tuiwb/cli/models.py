@@ -103,11 +103,13 @@ def predict(
         check_output(file, inputs=[model, data])
     fitted = load(model)
     result = Predictions(fitted.model, open_with(fitted.file_schema, data, reading))
-    if file or not output.json:
+    if file:
         _write_csv(result.frame(), file)
-    if file or output.json:
         output.show(lambda: result.report(str(file)), result.as_json)
+    elif output.json or output.format != "text":
+        output.show(result.table, result.as_json)
     else:  # standard output holds the table alone
+        _write_csv(result.frame(), None)
         for note in result.notes:
             print(f"Note: {printable(note)}", file=sys.stderr)
 

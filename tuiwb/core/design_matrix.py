@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -37,6 +37,18 @@ class Design:
     def is_sparse(self) -> bool:
         return not isinstance(self.counts, np.ndarray)
 
+    @cached_property
+    def reach(self) -> Floats:
+        """How far out each row lies: the largest of its numbers, and at least the intercept's 1."""
+        return np.asarray(np.abs((self.numbers - self.shift) * self.stretch).max(axis=1, initial=1))
+
+    @cached_property
+    def single(self) -> "Design":
+        """The same with numbers in single precision, standardised so that they fit it."""
+        numbers: Any = np.multiply(self.numbers, self.stretch, out=np.empty(self.numbers.shape, np.float32))
+        numbers -= (self.shift * self.stretch).astype(np.float32)
+        return Design(numbers, np.zeros_like(self.shift), np.ones_like(self.shift), self.counts)
+
     def take(self, rows: Ints | slice) -> "Design":
         if isinstance(rows, slice) and len(range(len(self))[rows]) == len(self):
             return self
@@ -46,8 +58,8 @@ class Design:
         """Xw for each vector of weights: vectors x rows."""
         first_count = 1 + len(self.shift)
         stretched = weights[:, 1:first_count] * self.stretch
-        scores = stretched @ self.numbers.T if len(self.shift) else np.zeros((len(weights), len(self)))
-        scores += (weights[:, 0] - stretched @ self.shift)[:, None]
+        of_numbers = stretched.astype(self.numbers.dtype) @ self.numbers.T
+        scores: Floats = of_numbers + (weights[:, 0] - stretched @ self.shift)[:, None]
         if first_count < self.width:
             scores += np.asarray(self.counts @ weights[:, first_count:].T).T
         return scores
@@ -55,7 +67,9 @@ class Design:
     def gather(self, errors: Floats) -> Floats:
         """X'e for each vector of errors, one per row: vectors x width."""
         total = errors.sum(axis=1, keepdims=True)
-        of_numbers = (errors @ self.numbers - total * self.shift) * self.stretch
+        of_numbers = (
+            errors.astype(self.numbers.dtype, copy=False) @ self.numbers - total * self.shift
+        ) * self.stretch
         return np.concatenate([total, of_numbers, (self._transposed @ errors.T).T], axis=1)
 
     @cached_property

@@ -1,9 +1,10 @@
 """How a table's columns become the features that logistic regression weighs."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from tuiwb.core.statistics import moments
 from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, positions
 
 FARTHEST = 1e150  # deviations from the mean: a number that is further out counts as if it were here
+OUTLYING = 1e3  # times the usual distance from the middle of a column
 _FAR_FROM_ZERO = 1e4  # deviations: a mean beyond this would cost digits if it were multiplied by a weight
 
 
@@ -25,6 +27,7 @@ class Features:
     columns: Mapping[str, Kind]
     mean: Floats
     deviation: Floats  # over n; zero in a constant column
+    filler: Floats  # for a missing number: the mean, even where `past_outliers` has replaced `mean`
     values: Mapping[str, tuple[str, ...]]  # per category or text column: those that have a weight
     baselines: Mapping[str, str]  # per category column: a value that the intercept stands for, if one does
     word_rule: WordRule = "letters"
@@ -61,20 +64,24 @@ class Features:
     def numbers_of(self, table: Table) -> Floats:
         """A table's number columns, in the order known here."""
         names = table.names("number")
-        return table.numbers if names == self.numbers else table.numbers[:, _find(self.numbers, names)]
+        return (
+            table.numbers
+            if names == self.numbers
+            else table.numbers[:, positions(self.numbers, index(names))]
+        )
 
     def standardized(self, numbers: Floats, origin: Floats) -> Floats:
         """Numbers as deviations from an origin. A missing one takes the mean."""
         with np.errstate(over="ignore"):
-            halves = np.where(np.isnan(numbers), self.mean, numbers) / 2 - origin / 2  # these cannot overflow
+            halves = np.where(np.isnan(numbers), self.filler, numbers) / 2 - origin / 2  # cannot overflow
             return np.asarray((halves * (2 * self.stretch)).clip(-FARTHEST, FARTHEST))
 
     def design(self, table: Table, standardize: bool = True) -> Design:
         """The design matrix of any table with these columns."""
         numbers, count = self.numbers_of(table), len(self.mean)
-        counts = count_matrix(*self._occurrences(table), (len(table), sum(map(len, self.values.values()))))
+        counts = count_matrix(*self._known(table), (len(table), sum(map(len, self.values.values()))))
         if not standardize:
-            filled = np.where(np.isnan(numbers), self.mean, numbers)
+            filled = np.where(np.isnan(numbers), self.filler, numbers)
             return Design(filled, np.zeros(count), np.sign(self.deviation), counts)
         if self._can_stay(numbers):
             return Design(numbers, self.mean, self.stretch, counts)
@@ -90,16 +97,18 @@ class Features:
         """Whether numbers can be weighed as they are: none is missing, and no size would lose digits."""
         if self.far_from_zero.any() or (self.stretch > 1e50).any():
             return False
-        cells = numbers.ravel(order="K")
-        with np.errstate(over="ignore", invalid="ignore"):
-            return bool(cells @ cells < 1e200)
 
-    def _occurrences(self, table: Table) -> tuple[Ints, Ints]:
+        def is_modest(rows: slice) -> bool:
+            return bool(np.einsum("rc,rc->", numbers[rows], numbers[rows]) < 1e200)
+
+        return all(list(in_blocks(is_modest, len(numbers), len(self.mean), "Checking the numbers")))
+
+    def _known(self, table: Table) -> tuple[Ints, Ints]:
         """The row and the feature of every known category and word."""
         pairs = [np.empty((2, 0), dtype=np.intp)]
-        for name, values, rows, codes in _coded(table, self.word_rule):
+        for name, values, rows, codes in occurrences(table, self.word_rule):
             if name in self.places:
-                features = np.append(positions(values, self.places[name]), MISSING)[codes]
+                features = positions(values, self.places[name])[codes]
                 known = features != MISSING
                 pairs.append(np.stack([rows, features] if known.all() else [rows[known], features[known]]))
         rows, features = np.concatenate(pairs, axis=1)
@@ -125,19 +134,19 @@ def learn_features(
     table: Table, baselines: bool, word_rule: WordRule = "letters"
 ) -> tuple[Features, list[str]]:
     """The features of a table's own rows, with notes. `baselines` leaves each first category out."""
-    found = moments(table.numbers, np.zeros(len(table), dtype=np.int8), 1, table.weights)
-    for name in compress(table.names("number"), ~(np.isfinite(found.mean[0]) & np.isfinite(found.spread[0]))):
+    found = moments(table.numbers, np.zeros(len(table), dtype=np.int8), 1, table.weights).overall()
+    for name in compress(table.names("number"), ~(np.isfinite(found.mean) & np.isfinite(found.spread))):
         raise InputError(f'The numbers in "{shorten(name)}" are too large to add up. Use a larger unit.')
-    deviation = np.where(found.deviation()[0] > 1e-300, found.deviation()[0], 0)
+    deviation = np.where(found.deviation() > 1e-300, found.deviation(), 0)
     constant = list(compress(table.names("number"), deviation == 0))
     total = len(table) if table.weights is None else table.weights.sum()
-    gappy = list(compress(table.names("number"), (found.rows[0] < total * (1 - 1e-12)) & (deviation > 0)))
+    gappy = list(compress(table.names("number"), (found.rows < total * (1 - 1e-12)) & (deviation > 0)))
     values, first = {}, {}
-    for name, every, _, codes in _coded(table, word_rule):
-        tallies = np.bincount(codes + 1, minlength=len(every) + 1)
-        values[name] = seen = tuple(compress(every, tallies[1:].tolist()))
+    for column in occurrences(table, word_rule):
+        name, seen = column.name, column.seen
+        values[name] = seen
         if table.columns[name] == "category" and seen:
-            if is_constant := len(seen) == 1 and not tallies[0]:
+            if is_constant := len(seen) == 1 and len(column.rows) == len(table):
                 constant.append(name)
             if baselines or is_constant:
                 first[name], values[name] = seen[0], seen[1:]
@@ -146,17 +155,49 @@ def learn_features(
         ("The training mean stands in for the missing numbers in {}.", gappy),
     )
     notes = [remark.format(listing(f'"{name}"' for name in names)) for remark, names in remarks if names]
-    return Features(dict(table.columns), found.mean[0], deviation, values, first, word_rule), notes
+    return Features(dict(table.columns), found.mean, deviation, found.mean, values, first, word_rule), notes
 
 
-def _coded(table: Table, word_rule: WordRule) -> Iterator[tuple[str, tuple[str, ...], Ints, Ints]]:
-    """Each category or text column's name and values, with the row and the code of every occurrence."""
+def past_outliers(features: Features, table: Table) -> tuple[Features, list[str]]:
+    """Features with medians in place of a mean and a deviation that outliers have swollen.
+
+    Without a penalty this changes no probability, but the other rows keep their digits and their slope.
+    """
+    mean, deviation = features.mean.copy(), features.deviation.copy()
+    for at, column in enumerate(table.numbers[:: len(table) // 4096 + 1].T):
+        if len(distinct := np.unique(column[~np.isnan(column)])) > 2:
+            middle = distinct[len(distinct) // 2]
+            usual = np.sort(np.abs(distinct / 2 - middle / 2))[len(distinct) // 2] * 2
+            if usual < deviation[at] / OUTLYING:
+                mean[at], deviation[at] = middle, max(usual, deviation[at] * 1e-50, 1e-300)
+    names = listing(
+        f'"{name}"' for name in compress(features.numbers, deviation < features.deviation * 1e-11)
+    )
+    note = f"Some numbers in {names} lie too far from the rest for the weights to be trusted. Remove them."
+    return replace(features, mean=mean, deviation=deviation), [note] if names else []
+
+
+class Occurrences(NamedTuple):
+    """Every category or word in one column: its row, and its position in `values`."""
+
+    name: str
+    values: tuple[str, ...]
+    rows: Ints
+    codes: Ints
+
+    @property
+    def times(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    @property
+    def seen(self) -> tuple[str, ...]:
+        return tuple(compress(self.values, self.times.tolist()))
+
+
+def occurrences(table: Table, word_rule: WordRule) -> Iterator[Occurrences]:
     for name, levels, codes in zip(table.names("category"), table.levels, table.codes.T, strict=True):
-        yield name, levels, np.arange(len(table)), codes
+        rows = np.flatnonzero(codes != MISSING)
+        yield Occurrences(name, levels, rows, codes[rows])
     for name, text in zip(table.names("text"), table.texts, strict=True):
         bag = text.bag(word_rule)
-        yield name, bag.vocabulary, bag.rows, bag.words
-
-
-def _find(names: tuple[str, ...], among: tuple[str, ...]) -> list[int]:
-    return list(map(index(among).__getitem__, names))
+        yield Occurrences(name, bag.vocabulary, bag.rows, bag.words)

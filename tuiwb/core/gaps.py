@@ -2,33 +2,18 @@
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
 from tuiwb.core.bayes import Bayes
 from tuiwb.core.errors import counted, listing, shorten
+from tuiwb.core.features import Occurrences, occurrences
 from tuiwb.core.models import Model
 from tuiwb.core.settings import Settings
 from tuiwb.core.splits import Split
 from tuiwb.core.table import MISSING, Bools, Ints, Table
 
 _EXAMPLES = 3
-
-
-class _Column(NamedTuple):
-    """Every occurrence of a category or a word in one column."""
-
-    values: tuple[str, ...]
-    rows: Ints
-    codes: Ints
-
-    @property
-    def times(self) -> Ints:
-        return np.bincount(self.codes, minlength=len(self.values))
-
-    def outside(self, known: Collection[str]) -> Bools:
-        return np.array([value not in known for value in self.values], dtype=bool)
 
 
 def known_values(model: Model) -> dict[str, set[str]]:
@@ -47,16 +32,16 @@ def known_values(model: Model) -> dict[str, set[str]]:
 def skipped_by(model: Model, table: Table) -> list[str]:
     """Notes on the values that gave a model no evidence about a table's rows."""
     known = known_values(model)
-    return list(_notes(table, model.settings, lambda name, column: column.outside(known[name])))
+    return list(_notes(table, model.settings, lambda column: _outside(column, known[column.name])))
 
 
 def skipped_in(split: Split, settings: Settings) -> list[str]:
     """The same for the rows of each fold. The folds' models are gone, but the split says what they saw."""
+    if len(split) == 1:
+        known = {column.name: set(column.seen) for column in occurrences(split.learnt, settings.word_rule)}
+        return list(_notes(split.tested(0), settings, lambda column: _outside(column, known[column.name])))
 
-    def unseen(name: str, column: _Column) -> Bools:
-        if len(split) == 1:
-            learnt = _column(split.learnt, name, settings)
-            return column.outside(set(compress(learnt.values, learnt.times.tolist())))
+    def unseen(column: Occurrences) -> Bools:
         # Only a value whose every occurrence is in one fold is new to that fold's model.
         folds = split.fold[split.in_file_order][column.rows]
         somewhere = np.zeros(len(column.values), dtype=np.intp)
@@ -64,8 +49,7 @@ def skipped_in(split: Split, settings: Settings) -> list[str]:
         elsewhere = column.codes[somewhere[column.codes] != folds]
         return np.asarray(np.bincount(elsewhere, minlength=len(somewhere)) == 0)
 
-    tested = split.tested(0) if len(split) == 1 else split.learnt
-    return list(_notes(tested, settings, unseen))
+    return list(_notes(split.learnt, settings, unseen))
 
 
 def unanswered(predicted: Ints) -> list[str]:
@@ -78,16 +62,11 @@ def unanswered(predicted: Ints) -> list[str]:
     ]
 
 
-def _column(table: Table, name: str, settings: Settings) -> _Column:
-    place = table.names(table.columns[name]).index(name)
-    if table.columns[name] == "text":
-        bag = table.texts[place].bag(settings.word_rule)
-        return _Column(bag.vocabulary, bag.rows, bag.words)
-    rows = np.flatnonzero(table.codes[:, place] != MISSING)
-    return _Column(table.levels[place], rows, table.codes[rows, place])
+def _outside(column: Occurrences, known: Collection[str]) -> Bools:
+    return np.array([value not in known for value in column.values], dtype=bool)
 
 
-def _notes(table: Table, settings: Settings, unseen: Callable[[str, _Column], Bools]) -> Iterator[str]:
+def _notes(table: Table, settings: Settings, unseen: Callable[[Occurrences], Bools]) -> Iterator[str]:
     numbers = _missing(table.names("number"), np.isnan(table.numbers))
     others = _missing(table.names("category"), table.codes == MISSING)
     for name, text in zip(table.names("text"), table.texts, strict=True):
@@ -98,9 +77,8 @@ def _notes(table: Table, settings: Settings, unseen: Callable[[str, _Column], Bo
         yield f"The training mean stood in for {_cells(numbers)}."
     if others:
         yield f"Skipped {_cells(others)}."
-    for name in (*table.names("category"), *table.names("text")):
-        column = _column(table, name, settings)
-        times = column.times * unseen(name, column)
+    for column in occurrences(table, settings.word_rule):
+        name, times = column.name, column.times * unseen(column)
         if new := np.flatnonzero(times).tolist():
             what = counted(int(times.sum()), "word" if table.columns[name] == "text" else "value")
             examples = listing((f'"{column.values[at]}"' for at in new), most=_EXAMPLES)

@@ -1,5 +1,10 @@
 """The log-likelihood as a hill over the weights: its height, its slope and how it bends.
 
+    p          = sigmoid(Xw)             `sigmoid`; with over two classes, a softmax
+    height     = sum of ln P(own class)  `Hill.survey`, from `Hill.rows`
+    gradient   = X'(y - p)               the same
+    curvature  = X' diag(p(1 - p)) X     `Hill.curvature`, for Newton's method
+
 Two classes share one vector of weights, whose score is the log odds of the second. More have a vector each.
 """
 
@@ -95,9 +100,16 @@ class Hill:
             return log_sigmoid(self.sign * scores[0]), errors(scores, self.sign)
         shares, logs = _softmax(scores)
         own = self.labels, np.arange(len(self.labels))
-        shares *= -1
-        shares[own] = -np.expm1(logs[own])
-        return logs[own], shares
+        shares[own] = 0
+        shares[own] = -shares.sum(axis=0)  # 1 - p is the others' total, which loses no digit
+        return logs[own], -shares
+
+    def margins(self, weights: Floats) -> Floats:
+        """By how much each row's own class outscores each other class."""
+        scores = self.design.scores(self.shaped(weights))
+        if self.classes == 2:
+            return scores * self.sign
+        return np.asarray(scores[self.labels, np.arange(len(self.labels))] - scores)
 
     def cost(self, weights: Floats) -> float:
         """What the penalty takes off."""
@@ -133,36 +145,41 @@ class Hill:
             part = self.take(rows)
             spread = part._spread(weights)
             if self.classes == 2:
-                unsure = np.flatnonzero(
-                    spread[0] > 1e-22
-                )  # the others add nothing, and on a steep hill are most
+                unsure = np.flatnonzero(spread[0] > 1e-130)  # the others add nothing, and may be most
                 x = part.design.take(unsure).dense() * np.sqrt(part.counted(spread[0])[unsure, None])
                 return np.asarray(x.T @ x)
-            # Between classes k and l the factor is -p_k p_l, and within a class p_k more than that.
+            # Between classes k and l the factor is -p_k p_l. Within one, p(1 - p) is minus the sum of those.
             x = part.design.dense() * np.sqrt(part.counted(np.ones(len(part.labels))))[:, None]
             shared = (spread.T[:, :, None] * x[:, None, :]).reshape(len(x), -1)
-            bends, width = -(shared.T @ shared), x.shape[1]
-            within = shared.T @ x
-            for at in range(0, self.size, width):
-                bends[at : at + width, at : at + width] += within[at : at + width]
-            return bends
+            bends = -(shared.T @ shared).reshape(self.classes, x.shape[1], self.classes, x.shape[1])
+            each = np.arange(self.classes)
+            bends[each, :, each] = 0
+            bends[each, :, each] = -bends.sum(axis=2)
+            return bends.reshape(self.size, self.size)
 
         blocks = in_blocks(of_block, len(self.labels), min(4 * self.size, 1024), "Measuring the curvature")
         return sum(blocks, np.diag(np.tile(self.penalty, self.vectors)))
 
-    def bending(self, weights: Floats) -> tuple[Callable[[Floats], Floats], Floats]:
-        """A way to multiply by `curvature` without forming it, and a rough guess at its diagonal."""
+    def bending(self, weights: Floats, rough: bool = False) -> tuple[Callable[[Floats], Floats], Floats]:
+        """A way to multiply by `curvature` without forming it, and a guess at its diagonal.
+
+        A `rough` curvature can only slow a climb: where it ends is decided by the gradient, which is exact.
+        """
         spread = self._spread(weights)
         counted = self.counted(spread)
+        own = counted if self.classes == 2 else counted * (1 - spread)
+        design = self.design
+        if rough and not design.is_sparse:  # the time goes in fetching numbers, so fetch fewer and shorter
+            unsure = np.flatnonzero((bend := own.sum(axis=0)) >= bend.mean() / 100)
+            design, spread, counted = design.single.take(unsure), spread[:, unsure], counted[:, unsure]
 
         def times(move: Floats) -> Floats:
-            change = self.design.scores(self.shaped(move))
+            change = design.scores(self.shaped(move))
             if self.classes > 2:
                 change -= np.einsum("kr,kr->r", spread, change)
             change *= counted
-            return (self.design.gather(change) + self.penalty * self.shaped(move)).ravel()
+            return (design.gather(change) + self.penalty * self.shaped(move)).ravel()
 
-        own = counted if self.classes == 2 else counted * (1 - spread)
         diagonal = self.design.gather(own)  # right for columns of 0 and 1
         diagonal[:, 1 : 1 + len(self.design.shift)] = diagonal[:, :1]  # standardised squares average 1
         return times, diagonal

@@ -9,26 +9,25 @@ from itertools import compress
 
 import numpy as np
 
-from tuiwb.core.ascent.newton import is_small, last, newton_steps, rank
+from tuiwb.core.ascent.newton import FAINT, is_small, last, newton_steps, rank
 from tuiwb.core.ascent.separability import optimum
 from tuiwb.core.errors import InputError
 from tuiwb.core.explanation import NO_VALUE, UNKNOWN_WORD, UNSEEN, Explanation, Skipped, Term, Weighted
-from tuiwb.core.features import FARTHEST, Features, learn_features
+from tuiwb.core.features import FARTHEST, Features, learn_features, past_outliers
 from tuiwb.core.log_likelihood import Hill, penalties
 from tuiwb.core.settings import Kind, Settings
 from tuiwb.core.table import MISSING, Floats, Table, index, need_two_classes
 from tuiwb.core.words import words
 
 MOST_WEIGHTS = 20_000_000
-_TOKEN_PENALTY = 1e-6
 
 SEPARABLE = (
     "The classes can be split perfectly, in all the rows or in some, so without a penalty the weights would "
-    f"grow for ever. They were fitted with --l2 {_TOKEN_PENALTY:.6f}."
+    f"grow for ever. They were fitted with l2 = {FAINT:.6f}."
 )
 COLLINEAR = (
     "Some columns can be worked out from others, so many sets of weights fit equally well. This is one of "
-    "them; any --l2 above 0 leaves just one."
+    "them; any l2 above 0 leaves just one."
 )
 
 
@@ -114,7 +113,7 @@ class Logistic:
             if not features.deviation[at]:
                 yield self._skipped("number", name, value, "it is the same in every training row")
                 continue
-            used = (features.mean[at] if value is None else x) - self._origins[at]
+            used = (features.filler[at] if value is None else x) - self._origins[at]
             if abs(deviations[at]) == FARTHEST:
                 used = deviations[at] * features.deviation[at]
             operands = Weighted(weight * features.stretch[at], float(used), filled=value is None)
@@ -155,6 +154,9 @@ def fit(table: Table, settings: Settings) -> Logistic:
     classes = tuple(compress(table.classes, present))
     need_two_classes(table.target, classes)
     features, notes = learn_features(table, baselines=not settings.l2, word_rule=settings.word_rule)
+    if not settings.l2:
+        features, outliers = past_outliers(features, table)
+        notes += outliers
     design = features.design(table)
     labels = table.y if present.all() else (present.cumsum() - 1)[table.y]
     hill = Hill(design, labels, len(classes), table.weights, penalties(design, settings.l2))
@@ -164,7 +166,7 @@ def fit(table: Table, settings: Settings) -> Logistic:
             "Use naive Bayes, or fewer columns or classes."
         )
     if (weights := optimum(hill)) is None:
-        weights = last(newton_steps(replace(hill, penalty=penalties(design, _TOKEN_PENALTY)))).weights
+        weights = last(newton_steps(replace(hill, penalty=penalties(design, FAINT)))).weights
         notes.append(SEPARABLE)
     elif not settings.l2 and _is_collinear(hill, features):
         notes.append(COLLINEAR)

@@ -62,13 +62,13 @@ class NumberCounts(Stored, tag="number", tag_field="kind"):
 
 class CategoryCounts(Stored, tag="category", tag_field="kind"):
     name: str
-    counts: dict[str, list[Count]]
+    counts: dict[str, tuple[Count, ...]]
 
 
 class TextCounts(Stored, tag="text", tag_field="kind"):
     name: str
     documents: list[Count]
-    counts: dict[str, list[Count]]
+    counts: dict[str, tuple[Count, ...]]
 
 
 class StoredBayes(Stored, tag="bayes", tag_field="type"):
@@ -78,28 +78,29 @@ class StoredBayes(Stored, tag="bayes", tag_field="type"):
     columns: list[NumberCounts | CategoryCounts | TextCounts]
 
 
-class NumberWeights(Stored, tag="number", tag_field="kind"):
+class NumberWeights(Stored, tag="number", tag_field="kind", omit_defaults=True):
     name: str
     mean: float
     deviation: Size
-    weights: list[Weight]
+    weights: tuple[Weight, ...]
+    filler: float | None = None  # for a missing number, if not `mean`
 
 
 class CategoryWeights(Stored, tag="category", tag_field="kind"):
     name: str
     baseline: str | None
-    weights: dict[str, list[Weight]]
+    weights: dict[str, tuple[Weight, ...]]
 
 
 class TextWeights(Stored, tag="text", tag_field="kind"):
     name: str
-    weights: dict[str, list[Weight]]
+    weights: dict[str, tuple[Weight, ...]]
 
 
 class StoredLogistic(Stored, tag="logistic", tag_field="type"):
     """Every list has a weight for each class or, with two classes, for the second alone."""
 
-    intercepts: list[Weight]
+    intercepts: tuple[Weight, ...]
     columns: list[NumberWeights | CategoryWeights | TextWeights]
     notes: list[str]
 
@@ -128,8 +129,10 @@ def write(stored: ModelFile, path: str | os.PathLike[str]) -> None:
     except UnicodeEncodeError:
         raise InputError("The model cannot be saved: a name in it holds half a Unicode character.") from None
     # A list of numbers goes on one line. No string holds a raw line break, so none is touched.
-    text = re.sub(rb"\n +(?=[-\d])", b" ", re.sub(rb"\[\n +(?=[-\d])", b"[", text))
-    write_file(path, re.sub(rb"\n(?<=\d\n) +\]", b"]", text) + b"\n")
+    deepest = b"\n" + b" " * 12  # the figures of a word or a category: too many to leave to a pattern
+    text = text.replace(b"," + deepest, b", ").replace(deepest, b"").replace(deepest[:-2] + b"]", b"]")
+    text = re.sub(rb"\[\n([-+\d\s.,e]+)\]", lambda found: b"[%b]" % b" ".join(found[1].split()), text)
+    write_file(path, text + b"\n")
 
 
 def read(path: str | os.PathLike[str]) -> ModelFile:

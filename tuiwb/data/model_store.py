@@ -2,8 +2,8 @@
 
 import math
 import os
-from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -58,8 +58,8 @@ def _stored_label(label: Any) -> str | int | float | bool:
 
 
 def _stored_bayes(counts: Counts) -> layout.StoredBayes:
-    def by_value(tally: Tally) -> dict[str, list[float]]:
-        return dict(zip(tally.values, tally.counts.T.tolist(), strict=True))
+    def by_value(tally: Tally) -> dict[str, tuple[float, ...]]:
+        return dict(zip(tally.values, _columns(tally.counts), strict=True))
 
     moments = (part.T.tolist() for part in (counts.numbers.rows, counts.numbers.mean, counts.numbers.spread))
     numbers, categories, texts = zip(*moments, strict=True), iter(counts.categories), iter(counts.texts)
@@ -76,10 +76,14 @@ def _stored_bayes(counts: Counts) -> layout.StoredBayes:
 
 
 def _stored_logistic(model: Logistic) -> layout.StoredLogistic:
-    features, weights = model.features, iter(model.weights.T.tolist())
+    features, weights = model.features, _columns(model.weights)
     stored = layout.StoredLogistic(next(weights), [], list(model.notes))
     of_numbers = list(islice(weights, len(features.numbers)))
-    numbers = zip(features.mean.tolist(), features.deviation.tolist(), of_numbers, strict=True)
+    fillers = [
+        None if same else float(x)
+        for x, same in zip(features.filler, features.filler == features.mean, strict=True)
+    ]
+    numbers = zip(features.mean.tolist(), features.deviation.tolist(), of_numbers, fillers, strict=True)
     by_value = {name: dict(zip(values, weights, strict=False)) for name, values in features.values.items()}
     for name, kind in model.columns.items():
         if kind == "number":
@@ -123,7 +127,7 @@ def _counts(
     def by_class(lists: Iterable[Sequence[float | None]]) -> Floats:
         return _matrix(list(lists), len(classes))
 
-    def tally(counts: dict[str, list[float]]) -> Tally:
+    def tally(counts: dict[str, tuple[float, ...]]) -> Tally:
         return Tally(tuple(counts), by_class(counts.values()))
 
     numbers = [each for each in own.columns if isinstance(each, layout.NumberCounts)]
@@ -155,6 +159,7 @@ def _features(
         columns,
         np.array([each.mean for each in numbers], dtype=np.float64),
         np.array([each.deviation for each in numbers], dtype=np.float64),
+        np.array([each.mean if each.filler is None else each.filler for each in numbers], dtype=np.float64),
         {name: tuple(weights) for name, weights in counted.items()},
         {each.name: each.baseline for each in categories if each.baseline is not None},
         settings.word_rule,
@@ -163,11 +168,16 @@ def _features(
     return features, _matrix([own.intercepts, *(each.weights for each in numbers), *of_counts], vectors)
 
 
+def _columns(matrix: Floats) -> Iterator[tuple[float, ...]]:
+    """As tuples: so many lists would keep the garbage collector busier than the saving."""
+    return zip(*matrix.tolist(), strict=True)
+
+
 def _matrix(lists: Sequence[Sequence[float | None]], length: int) -> Floats:
     """Lists of one length, as the columns of an array."""
     if wrong := set(map(len, lists)) - {length}:
         raise InputError(f"a list has {wrong.pop()} figures, where {length} belong")
-    return np.array(lists, dtype=np.float64).reshape(len(lists), length).T.copy()
+    return np.array(list(chain.from_iterable(lists)), dtype=np.float64).reshape(len(lists), length).T.copy()
 
 
 def _need_distinct(what: str, names: Collection[str]) -> None:

@@ -160,7 +160,8 @@ def _distinct(series: Series) -> tuple[list[Any], Ints]:
     """Values in any order, missing ones perhaps among them, and each row's position there or MISSING."""
     if is_from("pandas", series):
         if not (isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf"):
-            codes, distinct = series.factorize()
+            as_objects = getattr(series.dtype, "storage", "") == "python"  # spares a search for missing cells
+            codes, distinct = sys.modules["pandas"].factorize(np.asarray(series) if as_objects else series)
             return distinct.tolist(), codes
         series = series.to_numpy()
     elif is_from("polars", series):
@@ -169,9 +170,24 @@ def _distinct(series: Series) -> tuple[list[Any], Ints]:
         return distinct.to_list(), codes.to_numpy()
     if isinstance(series, np.ndarray) and series.dtype.kind in "biufmM" and len(series):
         return _distinct_numbers(series)
+    if isinstance(series, np.ndarray) and series.dtype.kind == "U" and (found := _distinct_strings(series)):
+        return found
     place: defaultdict[Any, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(place.__getitem__, _as_list(series)), np.intp, len(series))
     return list(place), codes
+
+
+def _distinct_strings(array: Any) -> tuple[list[Any], Ints] | None:
+    """By a hash of the characters, without a Python string for each row. None if two strings share one."""
+    if len(array) < _SAMPLE or not 0 < array.itemsize <= 256:
+        return None
+    letters = np.ascontiguousarray(array)[:, None].view(np.uint32)
+    factors = np.random.default_rng(0).integers(2**32, size=letters.shape[1], dtype=np.uint32)
+    hashes, codes = _distinct_numbers(np.einsum("rl,l->r", letters, factors) >> 16)
+    examples = np.empty(len(hashes), dtype=np.intp)
+    examples[codes] = np.arange(len(codes))
+    is_exact = np.array_equal(letters[examples].take(codes, axis=0), letters)
+    return (array[examples].tolist(), codes) if is_exact else None
 
 
 def _distinct_numbers(array: Any) -> tuple[list[Any], Ints]:

@@ -2,15 +2,17 @@
 
 import copy
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import reduce
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self, cast, get_args
 
 import numpy as np
 
 from tuiwb.core.bayes import Bayes, Counts, count
 from tuiwb.core.errors import InputError, listing
-from tuiwb.core.settings import Convention, Settings, Variance, WordModel, settings_for
-from tuiwb.core.table import need_two_classes
+from tuiwb.core.settings import Convention, Kind, Settings, Variance, WordModel, settings_for
+from tuiwb.core.statistics import Moments
+from tuiwb.core.table import index, need_two_classes, positions
 from tuiwb.data.fitted import Fitted
 from tuiwb.data.frames import Kinds, refuse_infinity
 from tuiwb.data.schema import Schema
@@ -18,6 +20,7 @@ from tuiwb.data.series import name_of
 from tuiwb.estimators import intake
 from tuiwb.estimators.classifier import Classifier, as_float
 from tuiwb.estimators.intake import Intake
+from tuiwb.estimators.wording import errors_for_python
 
 
 class _Learnt(NamedTuple):
@@ -38,18 +41,31 @@ class _Learnt(NamedTuple):
                 f"The models differ in {listing(differing)}. Fit both on the same columns, and fix each "
                 "column's kind with kinds=."
             )
-        if list(mine) != list(theirs):
-            raise InputError("The models have their columns in different orders. Fit both in the same one.")
         return self._replace(
-            counts=self.counts + other.counts,
+            counts=self.counts + _in_order(other.counts, mine),
             labels={**other.labels, **self.labels},
             notes=tuple(dict.fromkeys((*self.notes, *other.notes))),
         )
 
+    @errors_for_python()
     def fitted(self) -> Fitted:
         need_two_classes(self.counts.target, np.compress(self.counts.sizes > 0, self.counts.classes))
         model = Bayes(self.counts, self.settings)
         return Fitted(model, tuple(self.labels[name] for name in model.classes), self.schema)
+
+
+def _in_order(counts: Counts, columns: dict[str, Kind]) -> Counts:
+    """The same counts, with their columns in another order."""
+    moved, old = replace(counts, columns=columns), counts.numbers
+    numbers, categories, texts = (
+        positions(moved.names(kind), index(counts.names(kind))) for kind in get_args(Kind)
+    )
+    return replace(
+        moved,
+        numbers=Moments(old.rows[:, numbers], old.mean[:, numbers], old.spread[:, numbers]),
+        categories=tuple(counts.categories[at] for at in categories),
+        texts=tuple(counts.texts[at] for at in texts),
+    )
 
 
 class NaiveBayes(Classifier):
@@ -97,6 +113,7 @@ class NaiveBayes(Classifier):
             words=self.words,
         )
 
+    @errors_for_python()
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from these rows alone. `y` is the labels or the name of their column, unless X is a file."""
         rows = intake.first(X, y, sample_weight, self.kinds)
@@ -104,6 +121,7 @@ class NaiveBayes(Classifier):
         learnt = self._count(rows)
         return self._keep(learnt, learnt.fitted())
 
+    @errors_for_python()
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None, *, classes: Any = None) -> Self:
         """Learn from more rows, with the same result as one fit on all. The first call fixes the columns.
 

@@ -1,5 +1,6 @@
 """What both models have: prediction, explanation, files, and scikit-learn's conventions."""
 
+import copy
 import inspect
 import os
 from abc import ABC, abstractmethod
@@ -14,7 +15,7 @@ from tuiwb.core.errors import InputError, counted, unknown
 from tuiwb.core.evaluation import accuracy_of
 from tuiwb.core.gaps import skipped_by, unanswered
 from tuiwb.core.settings import ModelName, Settings
-from tuiwb.core.table import MISSING, Floats
+from tuiwb.core.table import MISSING, Floats, Ints
 from tuiwb.data.fitted import Fitted
 from tuiwb.data.frames import Kinds, refuse_infinity
 from tuiwb.estimators import intake
@@ -33,6 +34,7 @@ class Classifier(ABC):
     kinds: Kinds
     _kept: Fitted | None = None
     _data_notes: tuple[str, ...] = ()
+    _sorts_as_numpy = False
 
     @property
     @abstractmethod
@@ -55,7 +57,19 @@ class Classifier(ABC):
     @property
     def classes_(self) -> NDArray[Any]:
         """The labels as they were given, in the order of `predict_proba`'s columns."""
-        return _array(self._fitted.labels)
+        return _array(self._fitted.labels)[self._order]
+
+    @property
+    def _order(self) -> Ints | slice:
+        """Where each of `classes_` stands in the model; a slice if none has moved."""
+        labels = list(self._fitted.labels)
+        if (
+            self._sorts_as_numpy
+            and all(isinstance(each, str) for each in labels)
+            and labels != sorted(labels)
+        ):
+            return np.argsort(labels)
+        return slice(None)
 
     @property
     def kinds_(self) -> dict[str, str]:
@@ -69,12 +83,12 @@ class Classifier(ABC):
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's likeliest class; None where every class has probability zero."""
         chosen = decide(self._scores(X))
-        answered = chosen.min(initial=0) != MISSING
-        return (self.classes_ if answered else _array([*self._fitted.labels, None])).take(chosen, mode="wrap")
+        no_answer = [None] if chosen.min(initial=0) == MISSING else []
+        return _array([*self._fitted.labels, *no_answer]).take(chosen, mode="wrap")
 
     def predict_proba(self, X: Any) -> Floats:
         """Rows x classes. A row with no answer is all zeros."""
-        return softmax(self._scores(X)).T
+        return softmax(self._scores(X))[self._order].T
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The share of the labelled rows that are predicted rightly."""
@@ -156,6 +170,12 @@ class Classifier(ABC):
             if value != defaults[name].default
         )
         return f"{type(self).__name__}({', '.join(given)})"
+
+    def __sklearn_clone__(self) -> Self:
+        """scikit-learn's scorers take `predict_proba`'s columns to be in NumPy's order, "B" before "a"."""
+        twin = type(self)(**copy.deepcopy(self.get_params()))
+        twin._sorts_as_numpy = True
+        return twin
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

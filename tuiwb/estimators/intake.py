@@ -13,6 +13,7 @@ from tuiwb.core.table import MISSING, Table
 from tuiwb.data import frames
 from tuiwb.data.schema import Schema
 from tuiwb.data.series import is_from
+from tuiwb.estimators.wording import errors_for_python, for_python
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,7 @@ def labelled_like(
     return _labelled(table, y, weights, target, schema)
 
 
+@errors_for_python()
 def file_like(X: Any, schema: Schema, y: Any = None, weights: Any = None, labelled: bool = False) -> Intake:
     """A path or an open dataset, read with another file's schema."""
     from tuiwb.data.dataset import apply, open_with
@@ -74,7 +76,13 @@ def _of_dataset(data: Any, y: Any, weights: Any) -> Intake:
     if y is not None:
         raise InputError("A file holds its own classes. Leave y out, and choose them with load(target=...).")
     table = frames.weighted(data.table, weights)
-    return Intake(table, {name: name for name in table.classes}, data.schema, data.name, data.notes)
+    return Intake(
+        table,
+        {name: name for name in table.classes},
+        data.schema,
+        data.name,
+        tuple(map(for_python, data.notes)),
+    )
 
 
 def _apart(frame: frames.Frame, y: Any) -> tuple[frames.Frame, Any, str]:

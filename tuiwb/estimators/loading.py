@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from tuiwb.core.errors import unknown
 from tuiwb.core.settings import Kind
 from tuiwb.data.options import Reading
+from tuiwb.estimators.wording import errors_for_python
 
 if TYPE_CHECKING:
     from tuiwb.data.dataset import Dataset
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Name = str | int  # a column's name, or its position from 1
 
 
+@errors_for_python()
 def load(
     source: str | os.PathLike[str],
     *,

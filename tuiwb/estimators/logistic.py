@@ -3,12 +3,14 @@
 from typing import Any, Self, cast
 
 from tuiwb.core import logistic
+from tuiwb.core.errors import InputError
 from tuiwb.core.settings import Convention, Settings, settings_for
 from tuiwb.core.table import Floats
 from tuiwb.data.fitted import Fitted
 from tuiwb.data.frames import Kinds, refuse_infinity
 from tuiwb.estimators import intake
 from tuiwb.estimators.classifier import Classifier, as_float
+from tuiwb.estimators.wording import errors_for_python
 
 
 class LogisticRegression(Classifier):
@@ -31,11 +33,15 @@ class LogisticRegression(Classifier):
     def settings(self) -> Settings:
         return settings_for(self.convention, model="logistic", l2=as_float("l2", self.l2))
 
+    @errors_for_python()
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn from these rows. `y` is the labels or the name of their column, unless X is a file."""
         rows = intake.first(X, y, sample_weight, self.kinds)
-        refuse_infinity(rows.table)
-        model = logistic.fit(rows.table, self.settings)
+        try:
+            model = logistic.fit(rows.table, self.settings)
+        except InputError:  # an infinity spoils its column's mean, so only now is one looked for
+            refuse_infinity(rows.table)
+            raise
         self._kept = Fitted(model, tuple(rows.labels[name] for name in model.classes), rows.schema)
         self._data_notes = rows.notes
         return self
@@ -47,11 +53,18 @@ class LogisticRegression(Classifier):
     @property
     def coef_(self) -> Floats:
         """Classes x features, in the data's own units. With two classes, one row: that of the later."""
-        return self._model.coefficients
+        return self._arranged(self._model.coefficients)
 
     @property
     def intercept_(self) -> Floats:
-        return self._model.intercepts
+        return self._arranged(self._model.intercepts)
+
+    def _arranged(self, per_vector: Floats) -> Floats:
+        """In the order of `classes_`. Swapping two classes turns the sign of their one vector."""
+        order = self._order
+        if isinstance(order, slice):
+            return per_vector
+        return per_vector[order] if len(order) > 2 else -per_vector
 
     @property
     def coef_names_(self) -> tuple[str, ...]:

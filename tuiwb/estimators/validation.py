@@ -12,8 +12,10 @@ from tuiwb.estimators import intake
 from tuiwb.estimators.classifier import Classifier
 from tuiwb.estimators.intake import Intake
 from tuiwb.estimators.results import Scores
+from tuiwb.estimators.wording import errors_for_python
 
 
+@errors_for_python()
 def cross_validate(
     model: Classifier,
     X: Any,

@@ -153,7 +153,9 @@ def ground_of(scene: Scene, results: Results, settings: AscentSettings) -> Groun
     if settings.derivative is not None:
         raise InputError("A derivative goes with a polynomial. Give one with --poly.")
     table, word_rule = results.dataset(scene).table, settings_for(settings.convention).word_rule
-    key = table, settings.positive, settings.l2, bool(settings.settled().standardize), word_rule
+    settled = settings.settled()
+    adaptive = settled.method == "newton" or (settled.method == "batch" and not settled.rate)
+    key = table, settled.positive, settled.l2, bool(settled.standardize), word_rule, adaptive
     return results.remember("ground", key, lambda: LogLikelihood(*key), keep=2)
 
 

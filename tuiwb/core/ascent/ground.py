@@ -10,7 +10,7 @@ from tuiwb.core.ascent.newton import solve
 from tuiwb.core.ascent.polynomial import Polynomial
 from tuiwb.core.ascent.separability import optimum
 from tuiwb.core.errors import InputError, listing
-from tuiwb.core.features import Features, learn_features
+from tuiwb.core.features import Features, learn_features, past_outliers
 from tuiwb.core.log_likelihood import Hill, Survey, penalties
 from tuiwb.core.settings import LARGEST, WordRule
 from tuiwb.core.table import Floats, Ints, Table, find_class, need_two_classes
@@ -20,19 +20,35 @@ class LogLikelihood:
     """Logistic regression's hill for one table, over standardised numbers or over numbers as they are."""
 
     def __init__(
-        self, table: Table, positive: str | None, l2: float, standardized: bool, word_rule: WordRule
+        self,
+        table: Table,
+        positive: str | None,
+        l2: float,
+        standardized: bool,
+        word_rule: WordRule,
+        adaptive: bool = True,  # whether the rate follows the hill, and so can cope with a far outlier
     ) -> None:
         self.table, self.standardized, self._whole = table.labelled(), standardized, table
         self.classes = tuple(compress(table.classes, self.table.class_sizes()))
         need_two_classes(table.target, self.classes)
         self.positive = self.classes[-1] if positive is None else find_class(positive, self.classes)
-        self.features, self.notes = learn_features(self.table, baselines=not l2, word_rule=word_rule)
-        self.names = ("intercept", *self.features.names)
-        design = self.features.design(self.table)
+        plain, notes = learn_features(self.table, baselines=not l2, word_rule=word_rule)
+        self._exact, too_far = (plain, []) if l2 else past_outliers(plain, self.table)
+        self.features = plain
+        self.names, self.notes = ("intercept", *plain.names), [*notes, *too_far]
+        design = self._exact.design(self.table)
         y = (self.table.y == table.classes.index(self.positive)).astype(np.int8)
         self._standard = self.hill = Hill(design, y, 2, self.table.weights, penalties(design, l2))
         if not standardized:
-            self.hill = _unscaled(self.hill, self.features, self.table)
+            self.hill = _unscaled(self.hill, plain, self.table)
+        elif (plain.deviation != self._exact.deviation).any():
+            if adaptive and self.top is not None:
+                # An outlier that holds its column's weight near 0 does set the scale of the climb.
+                held = np.abs(plain.in_deviations(self.top)[1 : 1 + len(plain.mean)]) < 50
+                mean = np.where(held, plain.mean, self._exact.mean)
+                deviation = np.where(held, plain.deviation, self._exact.deviation)
+                self.features = replace(plain, mean=mean, deviation=deviation)
+            self.hill = replace(self.hill, design=self.features.design(self.table))
 
     @cached_property
     def row_numbers(self) -> Ints:
@@ -84,7 +100,7 @@ class LogLikelihood:
     @cached_property
     def top(self) -> Floats | None:
         """The best weights in the data's own units, or None if the classes are separable."""
-        return None if self._top is None else self.features.in_own_units(self._top)
+        return None if self._top is None else self._exact.in_own_units(self._top)
 
     @cached_property
     def best(self) -> float | None:

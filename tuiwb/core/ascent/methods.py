@@ -26,6 +26,7 @@ PASSES = 150
 SHORTEST_MOVE = 1e-8  # of x on a polynomial
 FLAT = 1e-9  # a gradient, per row and for standardised numbers, that counts as zero
 MOST_FOR_NEWTON = 2000
+_A_FAIR_TRY = 50  # steps, in which a run may recover from overshooting at first
 
 
 class Step(NamedTuple):
@@ -88,8 +89,15 @@ class Ascent:
             else self._from_all_rows(number, weights, before)
         )
         if step and number >= self.limit and not step.ending:
-            return step._replace(ending="step_limit")
+            return step._replace(ending="diverged" if self._has_collapsed(step) else "step_limit")
         return step
+
+    def _has_collapsed(self, last: Step) -> bool:
+        """Whether many steps from all the rows ended below the start. On data, few such runs overflow."""
+        if self.draws or last.number < _A_FAIR_TRY:
+            return False
+        start = self.ground.survey(self.first.weights).height
+        return self.ground.survey(last.weights).height < start - 1e-9 * (1 + abs(start))
 
     def _from_all_rows(self, number: int, weights: Floats, before: Step | None) -> Step | None:
         ground, newton = self.ground, self.settings.method == "newton"
@@ -110,8 +118,10 @@ class Ascent:
             hope = 1.0
         elif before:
             hope = rates.adapted(before.rate, before.direction, direction)
+        elif isinstance(ground, Graph):  # on a gentle slope, 0.1 would move so little as to seem at rest
+            hope = min(max(0.1, 1e-3 / (abs(float(direction[0])) or 1)), LARGEST)
         else:
-            hope = 0.1 if isinstance(ground, Graph) else 2 / ground.hill.total
+            hope = 2 / ground.hill.total
         rate, ahead = backtrack(ground.survey, weights, here, direction, hope)
         return Step(number, weights, rate, direction, ahead, ending)
 

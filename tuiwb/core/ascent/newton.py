@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tuiwb.core.features import OUTLYING
 from tuiwb.core.log_likelihood import Hill, Survey
 from tuiwb.core.progress import report
 from tuiwb.core.table import Floats
 
+FAINT = 1e-6  # a penalty that does no more than give an endless slope a top
 _FLAT = 1e-13  # directions that bend less than this, beside the others, are lost in rounding
 _AT_THE_TOP = 1e-10  # of the height: when no more than this is left to gain, one more step is the last
-_MOST_STEPS = 200
+_MOST_STEPS = 400
+_DEAR = 10**6  # rows x weights
 _ROUNDING = 1e-13
 _ROWS_A_WEIGHT = 100  # in a sample that can stand in for all the rows
 
@@ -32,14 +35,19 @@ def newton_steps(hill: Hill) -> Iterator[Stride]:
     sampled = sample and _parabola(sample, weights)
     here = hill.survey(weights)
     left = 1.0  # what there was to gain a step ago, as a share of the height
+    is_dear = _is_dear(hill)
     for _ in range(_MOST_STEPS):
         report("Climbing to the optimum")
-        move = (sampled or _parabola(hill, weights))(here.gradient, min(left**0.15, 0.2))
+        move = (sampled or _parabola(hill, weights))(
+            here.gradient, min(left ** (0.15 if is_dear else 0.3), 0.2)
+        )
         scale = abs(here.height) + hill.total / len(hill.labels)
-        before, left = left, float(here.gradient @ move) / 2 / scale
+        before, left = left, abs(float(here.gradient @ move)) / 2 / scale
         # Where steps are dear, trust this one to shrink what is left as much as the one before did.
-        dear = before < 1 and hill.penalty.any() and (sampled or not is_small(hill))
-        if left <= _AT_THE_TOP or (dear and left * left / before <= _AT_THE_TOP / 100):
+        arrived = left <= _AT_THE_TOP or (
+            is_dear and before < 1 and left * left / before <= _AT_THE_TOP / 100
+        )
+        if arrived and not _moves_an_outlier(hill, weights, move):
             yield Stride(weights + move, move)
             return
         rate, here = backtrack(hill.survey, weights, here, move, 1.0)
@@ -47,6 +55,14 @@ def newton_steps(hill: Hill) -> Iterator[Stride]:
         if rate < 1 or left > before / 10:
             sampled = None  # it has misjudged the hill
         yield Stride(weights, move)
+
+
+def _moves_an_outlier(hill: Hill, weights: Floats, move: Floats) -> bool:
+    """Until an outlier is certain of its class, its bend hides what the other rows have left to gain."""
+    if hill.penalty.max() > FAINT or not len(far := np.flatnonzero(hill.design.reach > OUTLYING)):
+        return False
+    now, change = hill.take(far).margins(weights), hill.take(far).margins(move)
+    return bool(((np.abs(change) > 1e-4) & (np.minimum(now, now + change) < 300)).any())
 
 
 def last(steps: Iterator[Stride]) -> Stride:
@@ -90,12 +106,22 @@ def is_small(hill: Hill) -> bool:
     return hill.size <= (64 if hill.penalty.any() else 600)
 
 
+def _is_dear(hill: Hill) -> bool:
+    """Whether steps cost enough to cut corners in them, with a penalty that makes it safe."""
+    return bool(hill.penalty.max() > FAINT and len(hill.labels) * hill.size > _DEAR)
+
+
 def _parabola(hill: Hill, weights: Floats) -> Callable[[Floats, float], Floats]:
     """The curvature at a point, as a way from a gradient to a move that may leave a share of it unsolved."""
     if not is_small(hill):
-        return partial(_conjugate_gradients, hill, *hill.bending(weights))
+        rough = _is_dear(hill) and hill.penalty.max() >= 0.01 and hill.copies is None
+        return partial(_conjugate_gradients, hill, *hill.bending(weights, rough))
     curvature = hill.curvature(weights)
-    return lambda gradient, slack: _centred(hill, solve(curvature, gradient))
+    if hill.penalty.max() <= FAINT:
+        return lambda gradient, slack: _centred(hill, solve(curvature, gradient))
+    # A penalty bends every direction but a softmax's common intercept, which a trace more takes care of.
+    np.fill_diagonal(curvature, curvature.diagonal() * (1 + 1e-12) + 1e-300)
+    return lambda gradient, slack: _centred(hill, np.asarray(np.linalg.solve(curvature, gradient), float))
 
 
 def _centred(hill: Hill, move: Floats) -> Floats:

@@ -8,6 +8,7 @@ shrink to nothing, and on such an endless slope each one adds about 1 to some ro
 import numpy as np
 
 from tuiwb.core.ascent.newton import Stride, newton_steps
+from tuiwb.core.features import OUTLYING
 from tuiwb.core.log_likelihood import Hill
 from tuiwb.core.table import Floats
 
@@ -36,18 +37,15 @@ def _has_a_giveaway(hill: Hill) -> bool:
 
 
 def _separates(hill: Hill, direction: Floats) -> bool:
-    margins = _margins(hill, direction)
+    margins = _leads(hill, direction)
     return bool(margins.max() > 0.5 and margins.min() >= -_TIED * margins.max())
 
 
 def _is_still_rising(hill: Hill, last: Stride) -> bool:
-    """Whether the last step was long for a row that still counts. Any step is long for a far outlier."""
-    return bool(((_margins(hill, last.move) > 0.5) & (_margins(hill, last.weights) < _CERTAIN)).any())
+    """Whether the last step was long for a row that still counts."""
+    return bool(((_leads(hill, last.move) > 0.5) & (hill.margins(last.weights) < _CERTAIN)).any())
 
 
-def _margins(hill: Hill, weights: Floats) -> Floats:
-    """By how much each row's own class outscores each other class."""
-    scores = hill.design.scores(hill.shaped(weights))
-    if hill.classes == 2:
-        return scores * hill.sign
-    return np.asarray(scores[hill.labels, np.arange(len(hill.labels))] - scores)
+def _leads(hill: Hill, direction: Floats) -> Floats:
+    """Margins, with each outlier drawn in: any step is long for one, and makes the others look tied."""
+    return hill.margins(direction) / np.maximum(hill.design.reach / OUTLYING, 1)

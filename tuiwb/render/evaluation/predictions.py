@@ -14,7 +14,7 @@ from tuiwb.core.models import Model
 from tuiwb.core.table import MISSING, Floats, Ints
 from tuiwb.data.dataset import Dataset
 from tuiwb.data.formats.grid import as_text
-from tuiwb.render.document import Document, Paragraph, notes
+from tuiwb.render.document import Document, Grid, Paragraph, notes
 from tuiwb.render.working.full import title
 
 
@@ -98,6 +98,19 @@ class Predictions:
             ],
             "notes": self.notes,
         }
+
+    def table(self) -> Document:
+        """`frame` for a page, with the probabilities rounded."""
+        frame, given = self.frame(), len(self.data.sheet.cells) + 1
+        rows = [
+            [
+                "" if cell is None else str(cell) if at < given else f"{cell:.4g}"
+                for at, cell in enumerate(row)
+            ]
+            for row in frame.iter_rows()
+        ]
+        heading = title(self.data.name, self.model.target, self.model.settings, self.model.columns.values())
+        return [*heading, Grid(frame.columns, rows, "l" * given + "r"), *notes(self.notes)]
 
     def report(self, file: str) -> Document:
         done = f"Predicted {counted(len(self.data.table), 'row')}, and wrote {file}."
