@@ -72,6 +72,12 @@ class Pane(Widget, Generic[T]):
         return cast("Workbench", self.app)
 
     @property
+    def shown(self) -> T:
+        """The result, for an action that `check_action` lets run only once there is one."""
+        assert self.result is not None
+        return self.result
+
+    @property
     def scene(self) -> Scene:
         """The scene with every change so far, which may be ahead of the screen."""
         return self.workbench.wanted

@@ -84,6 +84,13 @@ async def test_a_message_among_many_classes_keeps_one_table_and_counts_the_rest(
     async with drive(Scene("text", "mine", table(["text", "label"], rows), message="w3 unheard")) as screen:
         assert "and 6 less likely classes" in screen.text and screen.text.count("(prior)") == 1
         assert "unknown word" in screen.text
+        await screen.press("ctrl+u", *"few")  # every class has it as often
+        assert "wins a tie" in screen.text
+
+
+async def test_the_folds_of_a_narrow_window_count_every_class():
+    async with drive(Scene("evaluate", "tennis", trial=Trial(view="folds")), (60, 20)) as screen:
+        assert "tested o no x yes" in prose(screen) and "all 10 14 5 9" in prose(screen)
 
 
 async def test_a_class_keeps_its_glyph_in_a_fold_that_lacks_an_earlier_class():

@@ -18,9 +18,11 @@ from tuiwb.scene.ascent import TRACED, Moment
 _CELL = 9  # columns keep their width from frame to frame
 
 
-def _cell(value: float, digits: int | None = 5, style: str = "", sign: str = "") -> Text:
-    text, size = (short(value, digits), _CELL) if digits else (in_full(value), _CELL + 4)
-    return [sign + " " * (size - len(text)), figure(text, style)]
+def _cells(values: Floats, digits: int | None = 5, style: str = "", sign: str = "") -> list[Text]:
+    """A column of numbers, each after the same sign. Without `digits` they are a polynomial's x."""
+    texts = [short(value, digits) if digits else in_full(value) for value in values]
+    size = max(_CELL if digits else _CELL + 4, *map(len, texts))
+    return [[sign + " " * (size - len(text)), figure(text, style)] for text in texts]
 
 
 def _names(moment: Moment, listed: range, width: int, lettered: bool) -> list[Text]:
@@ -46,14 +48,14 @@ def update(moment: Moment, listed: range, width: int, lettered: bool = False) ->
     move = "move" if run.settings.method == "newton" else gradient
     header = [_which(listed, len(run.order)), weight, "+ rate", f"× {move}", f"= new {weight}"]
     columns: list[list[Text]] = [
-        [_cell(each, digits) for each in step.weights[at]],
+        _cells(step.weights[at], digits),
         [f"+ {rate}"] * len(at),
-        [_cell(each, 4, sign="× ") for each in step.direction[at]],
-        [_cell(each, digits, "bold", "= ") for each in step.following[at]],
+        _cells(step.direction[at], 4, sign="× "),
+        _cells(step.following[at], digits, "bold", "= "),
     ]
     if scale_name(run) == "standardised" and width >= 76:
         header.append("in data units")
-        columns.append([_cell(each, style="dim") for each in run.ground.in_own_units(step.following)[at]])
+        columns.append(_cells(run.ground.in_own_units(step.following)[at], style="dim"))
     names = _names(moment, listed, width - 11 * len(columns) - 10, lettered)
     return Grid(header, list(zip([""] if on_graph else names, *columns, strict=True)))
 
@@ -66,12 +68,12 @@ def result(moment: Moment, listed: range, width: int, lettered: bool = False, di
     with np.errstate(all="ignore"):
         gradient = run.ground.survey(weights).gradient
     own = "reached" if on_graph else "weight" + " in data units" * (scale_name(run) == "standardised")
-    columns = {own: [_cell(each, shown, "bold") for each in run.ground.in_own_units(weights)[at]]}
+    columns = {own: _cells(run.ground.in_own_units(weights)[at], shown, "bold")}
     if run.ground.top is not None:
-        columns["at the top"] = [_cell(each, shown) for each in run.ground.top[at]]
+        columns["at the top"] = _cells(run.ground.top[at], shown)
     if scale_name(run) == "standardised" and width >= 76:
-        columns["standardised"] = [_cell(each) for each in weights[at]]
-    columns["slope" if on_graph else "gradient"] = [_cell(each, 4) for each in gradient[at]]
+        columns["standardised"] = _cells(weights[at])
+    columns["slope" if on_graph else "gradient"] = _cells(gradient[at], 4)
     names = _names(moment, listed, width - 13 * len(columns) - len(own) // 2, lettered)
     return Grid([_which(listed, len(run.order)), *columns], list(zip(names, *columns.values(), strict=True)))
 

@@ -176,7 +176,7 @@ class Browser:
         if label != MISSING:
             whose = [" is ", *cut(line(class_label(table.classes, label)), 26)]
         value = self.cells.text(row - 1, self.cells.places[name])
-        cell = [Span(f"{shorten(name, 40)} ", "dim"), Span(f"= {value}" if value else "is blank")]
+        cell = [Span(f"{shorten(name, 24)} ", "dim"), Span(f"= {value}" if value else "is blank")]
         return [f"Row {row:,}", *whose, ".  ", *cell]
 
     def _columns(self, width: int, height: int) -> list[Line]:

@@ -77,7 +77,7 @@ def _numbers(profile: Profile, moments: Moments, settings: Settings, width: int,
     ends = [brief(edge) for edge in edges]
     longest = max(map(len, ends[:-1]))
     names = [low if low == high else f"{low:>{longest}} to <{high}" for low, high in pairwise(ends)]
-    bins = dict(enumerate(names)) if rows.any() else {}
+    bins = dict(enumerate(map(line, names))) if rows.any() else {}
     return [_by_class(profile.classes, figures, bins, counts, width), caption]
 
 
@@ -91,20 +91,20 @@ def _values(profile: Profile, tally: Tally, settings: Settings, width: int, heig
     each = "Times each word is used" if words and settings.words == "counts" else f"Rows with each {what}"
     some = f", for the commonest {len(places):,} of {seen:,}" if len(places) < seen else ""
     figures = {"all words" if words else "rows": list(map(_count, tally.counts.sum(axis=1)))}
-    names = {at: shorten(tally.values[at]) for at in places.tolist()}
+    names = {at: cut(line(shorten(tally.values[at])), max(width // 3, 18)) for at in places.tolist()}
     caption = _caption(f"{each}{some}. A bar is their share of the class.")
     return [_by_class(profile.classes, figures, names, tally.counts, width), caption]
 
 
 def _by_class(
-    classes: Sequence[str], figures: dict[str, list[str]], names: dict[int, str], counts: Floats, width: int
+    classes: Sequence[str], figures: dict[str, list[str]], labels: dict[int, Line], counts: Floats, width: int
 ) -> Grid:
     """A column for each class: some figures, and then the named counts with their bars."""
     shown = range(min(len(classes), _MOST_CLASSES))
-    labels: dict[int, Line] = {at: cut(line(name), max(width // 3, 18)) for at, name in names.items()}
     margin = max([*map(len, figures), *map(width_of, labels.values())])
     digits = len(_count(counts.sum(axis=1).max(initial=0)))
-    header, room = _sharing(classes[: len(shown)], max(digits + 3, 6), width - margin)
+    least = max(digits + 3, *(len(values[of]) for values in figures.values() for of in shown))
+    header, room = _sharing(classes[: len(shown)], least, width - margin)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
     scale = min(room - digits - 1, _LONGEST_BAR) / max(shares.max(initial=0), 1e-300)
     rows: list[Sequence[Text]] = [

@@ -18,12 +18,13 @@ from tuiwb.render.document import (
     class_style,
 )
 from tuiwb.render.evaluation.verdicts import row_list, short_label
-from tuiwb.render.media.terminal import layout
+from tuiwb.render.media.terminal import layout, width_of
 from tuiwb.render.numbers import percent
 from tuiwb.scene.examination import Examination
 
 _SHORT_NAMES = {"bayes": "Bayes", "logistic": "logistic"}
-_CLASS_WIDTH = 13
+_WIDEST_CLASS = 12
+_OTHER_COLUMNS = 36  # cells, for the fold, its size and the accuracies
 
 
 def fold_view(exam: Examination, width: int, height: int) -> Document:
@@ -50,7 +51,9 @@ def fold_view(exam: Examination, width: int, height: int) -> Document:
 def _table(exam: Examination, width: int, height: int) -> Document:
     split = exam.split
     results = {model: result for model, result in exam.both.items() if isinstance(result, Evaluation)}
-    classes = range(min(len(split.classes), max((width - 36) // _CLASS_WIDTH, 1)))
+    names = [short_label(split.classes, at, _WIDEST_CLASS) for at in range(len(split.classes[:width]))]
+    ends = np.cumsum([max(width_of(name), len(f"{len(split.rows):,}")) + 2 for name in names])
+    classes = range(max(int((ends <= width - _OTHER_COLUMNS).sum()), 1))
 
     def row(name: str, span: slice, accuracies: list[float]) -> list[Text]:
         sizes = np.bincount(split.truth[span], minlength=len(split.classes))
@@ -66,8 +69,7 @@ def _table(exam: Examination, width: int, height: int) -> Document:
         for fold in window(exam.fold, len(split), height - 2)
     ]
     total = row(f"  all {len(split):,}", slice(None), [each.accuracy for each in results.values()])
-    names = [short_label(split.classes, at, _CLASS_WIDTH - 1) for at in classes]
-    header: list[Text] = ["  fold", "tested", *names, *map(_SHORT_NAMES.__getitem__, results)]
+    header: list[Text] = ["  fold", "tested", *names[: len(classes)], *map(_SHORT_NAMES.__getitem__, results)]
     return [Grid(header, [*rows, *([total] if len(split) > 1 else [])])]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tuiwb.render.controls import picked
 from tuiwb.render.document import Document, Grid, Line, Paragraph, Span
-from tuiwb.render.media.terminal import cut, line, width_of
+from tuiwb.render.media.terminal import cut, fit, line, width_of
 from tuiwb.render.numbers import bar
 from tuiwb.render.working.formulas import amount, belief, equations
 from tuiwb.render.working.steps import Step, Working
@@ -55,8 +55,8 @@ class Ledger:
 
     def document(self) -> Document:
         corner = Span(f"  ↑ {self.above:,} more" if self.above else "", "dim")
-        names = [line(self.working.label(of)) for of in self.in_sight]
-        header = [self._label([corner], pad=True), *(self._padded(name) for name in names)]
+        names = [fit(line(self.working.label(of)), self.class_width, "r") for of in self.in_sight]
+        header = [fit([corner], self.label_width), *names]
         rows = [self._term_row(at, cells) for at, *cells in zip(self.shown, *self.columns, strict=True)]
         grid = Grid(header, [*rows, self._rule(), *self._results()])
         if len(self.in_sight) == len(self.classes):
@@ -66,14 +66,6 @@ class Ledger:
             f"  These are the {which} {len(self.in_sight)} of {len(self.classes):,} classes. All are below."
         )
         return [grid, Paragraph(Span(left_out, "dim"))]
-
-    def _label(self, text: Line, pad: bool = False) -> Line:
-        kept = cut(line(text), self.label_width)
-        return [*kept, Span(" " * (self.label_width - width_of(kept)))] if pad else kept
-
-    def _padded(self, text: Line) -> Line:
-        kept = cut(text, self.class_width)
-        return [Span(" " * (self.class_width - width_of(kept))), *kept]
 
     def _term_row(self, at: int, cells: Sequence[Line]) -> list[Line]:
         title = _shortened(self.working.title(self.working.steps[at]), self.label_width - 2)

@@ -25,6 +25,7 @@ from tuiwb.render.document import (
     Document,
     Grid,
     Heading,
+    Line,
     Paragraph,
     Picture,
     Span,
@@ -50,12 +51,13 @@ def verdict(explanation: Explanation, width: int) -> Document:
     """Each class's probability."""
     if explanation.posterior is None:
         return [Paragraph(Span(NO_ANSWER, "warn"))]
+    chosen = "← wins a tie" if len(explanation.winners) > 1 else "← prediction"
     rows: list[list[Text]] = [
         [
             cut(line(class_label(explanation.classes, of)), width // 4),
             Span(f"{belief(explanation, -1, of):>7}", "bold"),
             bar(explanation.posterior[of], min(width // 2 - 4, 50), class_style(of)),
-            Span("← prediction" if of == explanation.winners[0] else "", "good"),
+            Span(chosen if of == explanation.winners[0] else "", "good"),
         ]
         for of in likeliest(explanation.log_joint, _MOST_CLASSES)
     ]
@@ -95,7 +97,7 @@ def pulls(explanation: Explanation, width: int, height: int) -> Document:
     classes, bayes = explanation.classes, explanation.settings.model == "bayes"
     for most in range(6 * bayes, -1, -1):  # the counts of as many classes as leave room for the bars
         counts = likeliest(explanation.log_joint, most)
-        names = [cut(line(f"in {classes[of]}"), 12) for of in counts]
+        names = [_counted_in(classes, of) for of in counts]
         half = min((width - 31 - sum(max(width_of(name), 6) + 2 for name in names)) // 2, 30)
         if half >= _LEAST_BAR or most <= 2:
             break
@@ -113,6 +115,12 @@ def pulls(explanation: Explanation, width: int, height: int) -> Document:
     rows = [row(term) for term in (base, *terms[:_MOST_WORDS])]
     more = [Paragraph(Span(f"and {len(terms) - _MOST_WORDS:,} weaker words", "dim"))]
     return [Grid(header, rows, f"l{'r' * len(counts)}lr"), *(more if len(terms) > _MOST_WORDS else [])]
+
+
+def _counted_in(classes: Sequence[str], of: int) -> Line:
+    """The heading of a class's counts. One whose name must be cut is told by its glyph."""
+    heading = line(f"in {classes[of]}")
+    return heading if width_of(heading) <= 12 else cut(line(class_label(classes, of)), 12)
 
 
 def _is_missing(term: Term) -> bool:

@@ -170,9 +170,7 @@ class BayesPane(Pane[Shown]):
         )
 
     def action_answer(self) -> None:
-        if not self.result:
-            return
-        scene, working = self.scene, self.result.working
+        scene, working = self.scene, self.shown.working
         position, progress = working.position(scene.step), self.progress.on(scene)
 
         def tried(answers: list[str], marks: list[Marked]) -> None:
@@ -191,8 +189,8 @@ class BayesPane(Pane[Shown]):
 
     def on_view_picked(self, event: View.Picked) -> None:
         self.action_go(int(event.pick))
-        if event.double and self.result:
-            self._edit(self.result, int(event.pick))
+        if event.double and self.check_action("edit", ()):
+            self.action_edit()
 
     def action_view(self, to: BayesView | int) -> None:
         """A view by its name, and from it back to the steps; or one that is some views on."""
@@ -206,37 +204,29 @@ class BayesPane(Pane[Shown]):
         self.change(logs=not self.scene.logs)
 
     def action_edit(self) -> None:
-        if self.result:
-            self._edit(self.result, self.scene.step)
+        _, data, query, working = self.shown
+        step = working.steps[working.position(self.scene.step)]
+        column = working.term(step).column if step.kind == "term" else ""
+        self.app.push_screen(forms.query_form(self.workbench, data, query, column))
 
-    def _edit(self, shown: Shown, step: int) -> None:
-        working = shown.working
-        step_there = working.steps[working.position(step)]
-        column = working.term(step_there).column if step_there.kind == "term" else ""
-        self.app.push_screen(forms.query_form(self.workbench, shown.data, shown.query, column))
+    def _explain(self, row: int) -> None:
+        forms.pose(self.workbench, self.scene.but(query=Query(row=row)))
 
     def action_row(self) -> None:
-        def explain(row: int) -> None:
-            forms.pose(self.workbench, self.scene.but(query=Query(row=row)))
-
-        if self.result:
-            self.app.push_screen(ask_row("Explain which row?", len(self.result.data.table), explain))
+        self.app.push_screen(ask_row("Explain which row?", len(self.shown.data.table), self._explain))
 
     def action_next_row(self, by: int) -> None:
-        if self.result:
-            row = (self.scene.query or self.result.query).row
-            query = Query(row=(row - 1 + by) % len(self.result.data.table) + 1 if row else 1)
-            forms.pose(self.workbench, self.scene.but(query=query))
+        row = (self.scene.query or self.shown.query).row
+        self._explain((row - 1 + by) % len(self.shown.data.table) + 1 if row else 1)
 
     def action_options(self) -> None:
-        if self.result:
-            self.app.push_screen(forms.settings_form(self.workbench, self.result.data.table.classes))
+        self.app.push_screen(forms.settings_form(self.workbench, self.shown.data.table.classes))
 
     def action_convention(self) -> None:
         self.app.push_screen(forms.choose_convention(self.workbench))
 
     def action_book(self) -> None:
-        if self.result and (book := book_of(self.result.data)):
+        if book := book_of(self.shown.data):
             scene = self.scene.but(query=book.query, settings=book_settings(book), logs=False, view="steps")
             forms.pose(self.workbench, scene.but(step=LAST))
 

@@ -86,8 +86,7 @@ class DataPane(Pane[Shown]):
 
     @property
     def _browser(self) -> Browser:
-        assert self.result  # `check_action` lets nothing run without one
-        return self.result.browser
+        return self.shown.browser
 
     @property
     def _browse(self) -> Browse:

@@ -1,7 +1,7 @@
 """The Evaluate pane: how often each model is right about rows that it never saw."""
 
 from bisect import bisect_left, bisect_right
-from typing import Any, ClassVar, NamedTuple, cast
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec.structs import asdict, replace
 from textual.actions import SkipAction
@@ -122,10 +122,6 @@ class EvaluatePane(Pane[Shown]):
             "notes": bool(self.result.notes),
         }.get(action, True)
 
-    @property
-    def _exam(self) -> Examination:
-        return cast(Shown, self.result).exam
-
     def _look(self, **changes: Any) -> None:
         self.change(trial=replace(self.scene.trial, **changes))
 
@@ -137,16 +133,16 @@ class EvaluatePane(Pane[Shown]):
         self.action_view(turned(list(TABS), OPENED_FROM.get(now, now), by))
 
     def action_back(self) -> None:
-        shown, wanted = self._exam.scene, self.scene
+        shown, wanted = self.shown.exam.scene, self.scene
         if shown.but(trial=wanted.trial) != wanted or _tests(shown.trial) != _tests(wanted.trial):
             raise SkipAction  # a test is running, and Escape is the workbench's key to cancel it
-        if self.scene.trial.working and len(self._exam.listed):
+        if self.scene.trial.working and len(self.shown.exam.listed):
             self._look(working=False)
         else:
             self.action_view(OPENED_FROM.get(self.scene.trial.view, "scores"))
 
     def action_move(self, down: int, right: int) -> None:
-        exam, trial, by = self._exam, self.scene.trial, down + right
+        exam, trial, by = self.shown.exam, self.scene.trial, down + right
         if trial.view == "scores":
             actual, predicted = exam.cell_at(trial.actual, trial.predicted)
             self._go_to_cell(actual + down, predicted + right)
@@ -160,15 +156,15 @@ class EvaluatePane(Pane[Shown]):
             self.action_next_row(by)
 
     def _go_to_cell(self, actual: int, predicted: int) -> None:
-        classes, outcomes = self._exam.split.classes, self._exam.outcomes
+        classes, outcomes = self.shown.exam.split.classes, self.shown.exam.outcomes
         self._look(
             actual=classes[_within(actual, len(classes))],
             predicted=outcomes[_within(predicted, len(outcomes))],
         )
 
     def action_next_row(self, by: int) -> None:
-        rows = self._exam.rows
-        self._look(row=int(rows[_within(self._exam.cursor_at(self.scene.trial.row) + by, len(rows))]))
+        rows = self.shown.exam.rows
+        self._look(row=int(rows[_within(self.shown.exam.cursor_at(self.scene.trial.row) + by, len(rows))]))
 
     def action_list_rows(self) -> None:
         self.action_view("fold-rows" if self.scene.trial.view == "folds" else "cell-rows")
@@ -195,22 +191,22 @@ class EvaluatePane(Pane[Shown]):
         )
 
     def action_compare(self) -> None:
-        self._look(compare=not self._exam.compares)
+        self._look(compare=not self.shown.exam.compares)
 
     def action_reshuffle(self) -> None:
         self._look(seed=self.scene.trial.seed + 1)
 
     def action_options(self) -> None:
-        self.app.push_screen(forms.settings_form(self.workbench, self._exam.data.table.classes))
+        self.app.push_screen(forms.settings_form(self.workbench, self.shown.exam.data.table.classes))
 
     def action_notes(self) -> None:
-        self.app.push_screen(Read("What was skipped or assumed", notes(cast(Shown, self.result).notes)))
+        self.app.push_screen(Read("What was skipped or assumed", notes(self.shown.notes)))
 
     def action_plan(self) -> None:
         def test(plan: Plan) -> None:
             self._look(**asdict(plan), working=False)
 
-        self.app.push_screen(forms.plan_form(self._exam.data.table, self.scene.trial, test))
+        self.app.push_screen(forms.plan_form(self.shown.exam.data.table, self.scene.trial, test))
 
     def on_view_picked(self, event: view.View.Picked) -> None:
         if self.result is None:
