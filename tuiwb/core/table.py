@@ -32,6 +32,7 @@ class Table:
     classes: tuple[str, ...] = ()  # in the order of `sort_names`
     labels: Ints | None = None  # per row: a position in `classes`, or MISSING
     weights: Floats | None = None  # per row: how many copies it counts as
+    why_no_labels: str = "No column was found to predict. Name the one that holds the classes with --target."
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -55,9 +56,7 @@ class Table:
     def y(self) -> Ints:
         """The labels, for work that cannot do without them."""
         if self.labels is None:
-            raise InputError(
-                "No column was found to predict. Name the one that holds the classes with --target."
-            )
+            raise InputError(self.why_no_labels)
         return self.labels
 
     def labelled(self) -> "Table":

@@ -1,12 +1,12 @@
 """Open data: a sheet, the schema that says what its cells mean, and the table that results."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from tuiwb.core.errors import InputError, counted, listing, shorten
-from tuiwb.core.table import Ints, Table
+from tuiwb.core.table import Table
 from tuiwb.data.catalogue import Entry
 from tuiwb.data.cells import Cells
 from tuiwb.data.conversion import convert
@@ -19,20 +19,7 @@ from tuiwb.data.sheet import Sheet, Source, read
 from tuiwb.data.values import key, number
 
 
-@dataclass(frozen=True, eq=False)
-class _Classless(Table):
-    """A table in which no target was found. The cause is often in the notes, so the error gives them."""
-
-    notes: tuple[str, ...] = ()
-
-    @property
-    def y(self) -> Ints:
-        if self.labels is None:
-            raise InputError(" ".join(reversed(self.notes)))
-        return self.labels
-
-
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Dataset:
     sheet: Sheet
     schema: Schema
@@ -83,7 +70,9 @@ def interpret(sheet: Sheet, reading: Reading = GUESSED) -> Dataset:
     schema, guesses = infer(sheet, reading, cells)
     table, faults = convert(schema, cells, sheet.cells.height)
     notes = (*sheet.notes, *guesses, *faults)
-    return Dataset(sheet, schema, table if schema.target else _Classless(**vars(table), notes=notes), notes)
+    if not schema.target:  # the cause is often in the notes
+        table = dataclasses.replace(table, why_no_labels=" ".join(reversed(notes)))
+    return Dataset(sheet, schema, table, notes)
 
 
 def open_data(source: Source, reading: Reading = GUESSED) -> Dataset:

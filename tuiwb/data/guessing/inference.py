@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from tuiwb.core.blocks import in_blocks
 from tuiwb.core.errors import InputError, shorten
 from tuiwb.core.progress import report
 from tuiwb.core.table import MISSING, Ints
@@ -41,6 +42,7 @@ class _Guesses:
         self._reasons = {name: ASKED for name, role in self._roles.items() if role == "ignored"}
         self.merged: dict[str, list[str]] = {}
         choose_thousands(self.profiles, sheet.how, reading)
+        _parse_on_all_cores([each for each in self.profiles if each.may_be_numbers], self._rows)
         self._na_is_missing = any(
             each.holds_numbers and NA in each.cells.non_numbers(each.thousands) for each in self.profiles
         )
@@ -106,6 +108,16 @@ class _Guesses:
         missing = tuple(sorted(marks))
         values, keep_case, self.merged[profile.name] = profile.spellings(missing, self._reading.keep_case)
         return Column(profile.name, role, values=values, missing=missing, keep_case=keep_case)
+
+
+def _parse_on_all_cores(profiles: Sequence[Profile], rows: int) -> None:
+    """The cells remember their numbers, so the rules that follow find them ready."""
+
+    def parse(part: slice) -> None:
+        for each in profiles[part]:
+            each.cells.words(each.thousands)
+
+    list(in_blocks(parse, len(profiles), rows, "Reading the numbers"))
 
 
 def _given_roles(reading: Reading, names: Sequence[str]) -> dict[str, Role]:
