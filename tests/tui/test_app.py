@@ -49,13 +49,12 @@ async def test_themes():
         assert not screen.app.current_theme.dark
 
 
-async def test_no_color_leaves_only_greys(monkeypatch):
+async def test_no_color_leaves_the_terminals_own_colours(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with drive() as screen:
         await screen.press("right")
         styles = [screen.app.screen.get_style_at(x, y) for x in range(80) for y in range(24)]
-        colours = {each.get_truecolor() for style in styles for each in (style.color, style.bgcolor) if each}
-        assert all(red == green == blue for red, green, blue in colours)
+        assert all(each.is_default for style in styles for each in (style.color, style.bgcolor) if each)
         assert any(style.reverse for style in styles)
 
 
@@ -126,3 +125,9 @@ async def test_a_fault_in_the_work_costs_a_message_and_not_the_workbench(monkeyp
         monkeypatch.setattr(results, "read", lambda *_: 1 / 0)
         await screen.show(screen.app.scene.opening("iris"))
         assert "ZeroDivisionError" in screen.text and "tennis" in screen.text
+
+
+async def test_a_pane_that_does_not_fit_says_so_from_the_first_key():
+    async with drive() as screen:
+        await screen.press("f4")
+        assert "no column of text" in screen.text

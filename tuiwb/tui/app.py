@@ -75,7 +75,8 @@ class Workbench(App[None]):
         results: "Results | None" = None,
     ) -> None:
         self.ascii, self._printable = ascii, theme.Printable(ascii)
-        super().__init__()
+        # With ANSI colours Textual answers NO_COLOR with no colours at all, and otherwise with greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.wanted = data if isinstance(data, Scene) else Scene("data", os.fspath(data)) if data else Scene()
         if results:
             self.results = results
@@ -267,8 +268,8 @@ class Workbench(App[None]):
         return action not in ("pane", "choose_data", "export") or len(self.screen_stack) == 1
 
     async def action_pane(self, name: PaneName) -> None:
-        self.show(self.wanted.but(pane=name))
         (await self.stage.turn_to(name)).take_focus()
+        self.show(self.wanted.but(pane=name))  # only now, or a quick notice would be covered by its pane
 
     def action_help(self) -> None:
         if isinstance(self.screen, Read):

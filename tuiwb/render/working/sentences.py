@@ -163,6 +163,7 @@ def _pull(classes: Sequence[str], log: Floats) -> str:
         )
     over = f" over {_quoted(classes[second])}" if len(classes) > 2 else ""
     odds = from_log(gap, 3 if gap > 0.02 else 5)
+    odds = f"{int(odds):,}" if odds.isdigit() else odds
     return f"This favours {_quoted(classes[best])}{over}, {odds} to 1."
 
 
