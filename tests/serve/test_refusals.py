@@ -44,10 +44,12 @@ async def test_no_other_subsystem(connection):
     assert (await connection.run(subsystem="other")).exit_status == 1
 
 
-async def test_no_scp(connection, tmp_path):
-    with pytest.raises((asyncssh.Error, OSError)):
-        await asyncssh.scp((connection, "pets.csv"), tmp_path)
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize("way", ["-f pets.csv", "-t ."])
+async def test_no_scp(connection, way):
+    # As scp asks. Whether asyncssh's own client raises depends on which end closes first.
+    result = await connection.run(f"scp {way}")
+    assert (result.exit_status, result.stdout) == (1, "")
+    assert "runs no commands" in result.stderr
 
 
 async def test_no_forwarding(connection, bystander, tmp_path):
