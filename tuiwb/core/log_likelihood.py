@@ -145,8 +145,8 @@ class Hill:
             part = self.take(rows)
             spread = part._spread(weights)
             if self.classes == 2:
-                unsure = np.flatnonzero(spread[0] > 1e-130)  # the others add nothing, and may be most
-                x = part.design.take(unsure).dense() * np.sqrt(part.counted(spread[0])[unsure, None])
+                x = part.design.dense()
+                x *= np.sqrt(part.counted(spread[0]) * (spread[0] > 1e-130))[:, None]  # tiny floats are slow
                 return np.asarray(x.T @ x)
             # Between classes k and l the factor is -p_k p_l. Within one, p(1 - p) is minus the sum of those.
             x = part.design.dense() * np.sqrt(part.counted(np.ones(len(part.labels))))[:, None]
