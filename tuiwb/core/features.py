@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import accumulate, compress
-from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from tuiwb.core.blocks import in_blocks
 from tuiwb.core.design_matrix import Design, count_matrix
 from tuiwb.core.errors import InputError, listing, shorten
 from tuiwb.core.settings import Kind, WordRule
-from tuiwb.core.statistics import Moments, moments
+from tuiwb.core.statistics import moments
 from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, positions
 
 FARTHEST = 1e150  # deviations from the mean: a number that is further out counts as if it were here
@@ -135,7 +134,7 @@ def learn_features(
     table: Table, baselines: bool, word_rule: WordRule = "letters"
 ) -> tuple[Features, list[str]]:
     """The features of a table's own rows, with notes. `baselines` leaves each first category out."""
-    found = _moments(table)
+    found = moments(table.numbers, np.zeros(len(table), dtype=np.int8), 1, table.weights).overall()
     for name in compress(table.names("number"), ~(np.isfinite(found.mean) & np.isfinite(found.spread))):
         raise InputError(f'The numbers in "{shorten(name)}" are too large to add up. Use a larger unit.')
     deviation = np.where(found.deviation() > 1e-300, found.deviation(), 0)
@@ -157,16 +156,6 @@ def learn_features(
     )
     notes = [remark.format(listing(f'"{name}"' for name in names)) for remark, names in remarks if names]
     return Features(dict(table.columns), found.mean, deviation, found.mean, values, first, word_rule), notes
-
-
-def _moments(table: Table) -> Moments:
-    """Of all the rows as one class, in half blocks: on a whole one BLAS starts threads that fight ours."""
-
-    def of_block(rows: slice) -> Moments:
-        numbers, copies = table.numbers[rows], None if table.weights is None else table.weights[rows]
-        return moments(numbers, np.zeros(len(numbers), dtype=np.int8), 1, copies).overall()
-
-    return reduce(add, in_blocks(of_block, len(table), 2 * table.numbers.shape[1], "Measuring the columns"))
 
 
 def past_outliers(features: Features, table: Table) -> tuple[Features, list[str]]:

@@ -98,8 +98,7 @@ def bag_of(text: Documents, settings: Settings) -> Bag:
 
 def count_words(text: Documents, table: Table, settings: Settings) -> WordCounts:
     bag, classes = bag_of(text, settings), len(table.classes)
-    weights = None if table.weights is None else np.repeat(table.weights, bag.lengths)
-    seen = tally(bag.vocabulary, bag.words, np.repeat(table.y, bag.lengths), classes, weights)
+    seen = tally(bag.vocabulary, bag.words, table.y, classes, table.weights, bag.lengths)
     copies = text.present * (1.0 if table.weights is None else table.weights)
     return WordCounts(seen, np.bincount(table.y, copies, minlength=classes).astype(np.float64))
 

@@ -1,5 +1,6 @@
 """What is counted per class. Statistics of two sets of rows add up to those of both, so fits merge."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import add
@@ -57,8 +58,9 @@ def moments(numbers: Floats, labels: Ints, classes: int, weights: Floats | None 
                 found[:, label] = _measure(grouped[start:end], copies[start:end])
         return Moments(*found)
 
-    # Blocks grow with the classes, so that each group is still worth a trip through the loop above.
-    width = min(columns, CELLS // (200 * classes or 1))
+    # On a full block BLAS would start threads that fight ours. With many classes a block grows, though, so
+    # that each group is still worth a trip through the loop above.
+    width = min(math.ceil(1.2 * columns), CELLS // (200 * classes or 1))
     return reduce(add, in_blocks(of_block, len(numbers) if columns else 0, width, "Measuring the classes"))
 
 
@@ -123,12 +125,20 @@ class Tally:
         return Tally(self.values, placed(self.counts, where, classes))
 
 
-def tally(values: tuple[str, ...], codes: Ints, labels: Ints, classes: int, weights: Floats | None) -> Tally:
-    """Count each pair of a label and a code. Missing codes fall in a first slot, which is dropped."""
+def tally(
+    values: tuple[str, ...],
+    codes: Ints,
+    labels: Ints,
+    classes: int,
+    weights: Floats | None,
+    per_row: Ints | None = None,
+) -> Tally:
+    """Count each pair of a label and a code. A row has one code, or `per_row` of them."""
     slots = len(values) + 1
-    pairs = labels * np.intp(slots)
+    pairs = labels * np.intp(slots) + 1  # missing codes fall in a first slot, which is dropped
+    if per_row is not None:
+        pairs, weights = pairs.repeat(per_row), None if weights is None else weights.repeat(per_row)
     pairs += codes
-    pairs += 1
     counts = np.bincount(pairs, weights, minlength=classes * slots)
     return Tally(values, counts.reshape(classes, slots)[:, 1:].astype(np.float64))
 

@@ -91,15 +91,11 @@ class Bag:
 
     def take(self, rows: "Ints | slice") -> "Bag":
         """Some of the documents, with the same vocabulary."""
-        firsts, lengths = self.starts[:-1][rows], self.lengths[rows]
-
-        def gather(block: slice) -> "Ints":
-            shifts = np.repeat(firsts[block] - _starts(lengths[block])[:-1], lengths[block])
-            return self.words.take(shifts + np.arange(len(shifts)))
-
-        width = 8 * (1 + len(self.words) // max(len(self.lengths), 1))
-        taken = np.concatenate(list(in_blocks(gather, len(lengths), width, "Gathering the words")))
-        return Bag(self.vocabulary, taken, _starts(lengths))
+        lengths = self.lengths[rows]
+        starts = _starts(lengths)
+        places = np.repeat(self.starts[:-1][rows] - starts[:-1], lengths)
+        places += np.arange(len(places))
+        return Bag(self.vocabulary, self.words.take(places), starts)
 
     def distinct(self) -> "Bag":
         """Each document reduced to its set of words."""
@@ -138,10 +134,19 @@ def _bag_by_pieces(texts: "Sequence[str | None] | pl.Series", rule: WordRule) ->
     cut = (
         pl.LazyFrame([pl.Series("text", texts, pl.String)]).select(split).collect(engine="streaming")["text"]
     )
-    codes = cut.explode().to_physical().to_numpy().astype(np.intp)
+    codes, firsts = cut.explode().to_physical().to_numpy(), _starts(cut.list.len().to_numpy())
     distinct = pl.int_range(codes.max() + 1, dtype=pl.UInt32, eager=True).cat.to(piece).cast(pl.String)
-    by_piece = _bag(distinct.to_list(), rule).take(codes)
-    return Bag(by_piece.vocabulary, by_piece.words, by_piece.starts[_starts(cut.list.len().to_numpy())])
+    pieces = _bag(distinct.to_list(), rule)
+
+    def joined(rows: slice) -> tuple["Ints", "Ints"]:
+        """The words of some documents, and how many each has."""
+        edges = firsts[rows.start : rows.stop + 1]
+        found = pieces.take(codes[edges[0] : edges[-1]].astype(np.intp))
+        return found.words, np.diff(found.starts[edges - edges[0]])
+
+    blocks = in_blocks(joined, len(cut), 8 * len(codes) // len(cut), "Gathering the words")
+    every, lengths = map(np.concatenate, zip(*blocks, strict=True))
+    return Bag(pieces.vocabulary, every, _starts(lengths))
 
 
 class Documents:

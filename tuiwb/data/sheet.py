@@ -114,9 +114,8 @@ def _not_found(given: str, path: Path) -> InputError:
         return unknown("file or built-in dataset", given, catalogue())
     nearby = []
     with suppress(OSError):
-        nearby = [
-            str(other) for other in path.parent.iterdir() if other.suffix.lower() == path.suffix.lower()
-        ]
+        alike = (other for other in path.parent.iterdir() if other.suffix.lower() == path.suffix.lower())
+        nearby = [str(other) for other in alike if other != path]  # the path itself, if it is a dead link
     return unknown("file", given, sorted(nearby) + [path.stem] * (path.stem in catalogue()))
 
 

@@ -87,7 +87,8 @@ class Workbench(App[None]):
         self.stage = Stage()
         self._tabs, self._footer = View("tabs"), View("footer")
         self._message, self._cover = View("message", "snug"), View("cover")
-        self._about, self._progress, self._has_clock = "opening...", False, clock
+        self._about, self._pane = "opening...", self.wanted.pane  # as the tabs have them
+        self._progress, self._has_clock = False, clock
 
     @cached_property
     def results(self) -> "Results":
@@ -191,8 +192,9 @@ class Workbench(App[None]):
 
     def presented(self, scene: Scene, about: str) -> None:
         """The screen now shows `scene`."""
-        self._about = about
-        self.draw_chrome()
+        if (about, scene.pane) != (self._about, self._pane):
+            self._about, self._pane = about, scene.pane
+            self.draw_chrome()
         self.call_after_refresh(self.draw_chrome)  # whether there is more to scroll to is known only then
         self._clock.resume() if self._has_clock and self.playing else self._clock.pause()
 

@@ -7,9 +7,10 @@ from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -37,6 +38,7 @@ class View(ScrollView, inherit_bindings=False):
         super().__init__(id=id, classes=classes)
         self.lines: Sequence[Line] = []
         self._place: object = None
+        self._base = Style()
 
     def show(self, lines: Sequence[Line], place: object = None) -> None:
         """Show other lines, from the top if `place` (anything that says what they are) has changed."""
@@ -54,8 +56,12 @@ class View(ScrollView, inherit_bindings=False):
             if old != new:
                 self.refresh_line(y)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base = self.rich_style  # slow to work out, so not for each line
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        base, look = self.rich_style, (self.app.current_theme.dark, self.app.has_class("colourless"))
+        base, look = self._base, (self.app.current_theme.dark, self.app.has_class("colourless"))
         segments = [
             Segment(span.text, base + style_of(span.style, *look)) for span in _in_fewer_styles(self._line(y))
         ]

@@ -123,8 +123,8 @@ def about_ending(moment: Moment) -> str:
         if isinstance(run.ground, Graph) and not _zigzags(moment):
             return f"The run diverged after {steps}: the slope never levels off, so x runs away."
         return (
-            f"The run diverged after {steps}: each one overshot the top by more than the last, until the "
-            "numbers grew too large to go on. Lower the rate."
+            f"The run diverged after {steps}: they overshoot the top so far that it ended lower than it "
+            "began. Lower the rate."
         )
     if isinstance(run.ground, Graph) and moment.status == "converged":
         return (

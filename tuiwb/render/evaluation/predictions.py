@@ -44,8 +44,9 @@ def _report(model: Model, data: Dataset, done: str, remarks: Sequence[str]) -> D
 
 
 def _as_read(cells: pl.Series) -> pl.Series:
-    """A long file's numbers are kept as floats. Whole ones must not gain a ".0" on the way out."""
-    return as_text(cells) if cells.dtype.is_float() and (cells.round() == cells).all() else cells
+    """A long file's numbers are kept as floats. On the way out, 1 must not become 1.0, nor NA become NaN."""
+    changes = cells.dtype.is_float() and ((cells.round() == cells).all() or cells.is_nan().any())
+    return as_text(cells) if changes else cells
 
 
 @dataclass(frozen=True, eq=False)
