@@ -5,11 +5,11 @@ import os
 import subprocess
 import sys
 import tempfile
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
-from harness import Race, close, clusters
+from harness import Race, close, clusters, seconds
 
 TUIWB = str(Path(sys.executable).with_name("tuiwb"))
 FOLDER = tempfile.TemporaryDirectory()
@@ -39,6 +39,16 @@ frame["prediction"] = model.classes_[shares.argmax(axis=1)]
 frame[[f"p{name}" for name in model.classes_]] = shares
 frame.to_csv(sys.argv[3], index=False)
 """
+SGD = """
+import sys, pandas as pd
+from sklearn.linear_model import SGDClassifier
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import scale
+frame = pd.read_csv(sys.argv[1])
+y, X = frame.pop("class"), scale(frame)
+model = SGDClassifier("log_loss", average=True, max_iter=int(sys.argv[2]), tol=None, random_state=0).fit(X, y)
+print(-log_loss(y, model.predict_proba(X), normalize=False))
+"""
 # A child starts with its parent's peak memory, so a small process stands between.
 PEAK = """
 import resource, subprocess, sys
@@ -52,9 +62,9 @@ def output(*command):
 
 
 @cache
-def csv_file(rows):
-    numbers, labels = clusters(rows, 20, 5)
-    path = Path(FOLDER.name) / f"{rows}.csv"
+def csv_file(rows, columns=20, classes=5):
+    numbers, labels = clusters(rows, columns, classes)
+    path = Path(FOLDER.name) / f"{rows}-{columns}-{classes}.csv"
     pl.DataFrame(numbers).with_columns(pl.Series("class", labels)).write_csv(path, float_precision=4)
     return path
 
@@ -72,8 +82,8 @@ def evaluate_iris():
     return _evaluate(IRIS, 0.02)
 
 
-def evaluate_csv(rows=1_000_000):
-    return _evaluate(csv_file(rows), 0.003)
+def evaluate_csv(rows=1_000_000, columns=20):
+    return _evaluate(csv_file(rows, columns), max(0.003, 1 / rows**0.5))
 
 
 def peak_memory(rows=1_000_000):
@@ -94,3 +104,24 @@ def predict_csv(rows=200_000):
 
     peers = {"": lambda: output(sys.executable, "-c", PREDICT, pickled, data, theirs)}
     return Race(lambda: output(TUIWB, "predict", model, data, "-o", ours), peers, agree)
+
+
+def stochastic(rows=100_000):
+    """For each method: the passes and seconds that bring the log-likelihood within 2% of its best."""
+    data = csv_file(rows, classes=2)
+
+    def ascend(*options):
+        return json.loads(output(TUIWB, "ascend", data, "--json", *options))["objective"]
+
+    methods = {
+        "`--method stochastic`, a row a step": lambda n: ascend("--method", "stochastic", "--passes", n),
+        "`--method minibatch`": lambda n: ascend("--method", "minibatch", "--passes", n),
+        "`--method batch`": lambda n: ascend("--steps", n),
+        "pandas and `SGDClassifier`": lambda n: float(output(sys.executable, "-c", SGD, data, n)),
+    }
+    best = ascend()
+    for name, climb in methods.items():
+        for passes in ("1", "2", "4", "8", "16"):
+            if (short := climb(passes) / best - 1) < 0.02:
+                break
+        yield name, passes, short, min(seconds(partial(climb, passes)) for _ in range(2))

@@ -30,8 +30,9 @@ RACES = {
     "Logistic fit, 1,000,000 x 20": library.logistic_fit,
     "`tuiwb evaluate iris`, whole process": commands.evaluate_iris,
     "`tuiwb evaluate`, CSV of 1,000,000 x 20, whole process": commands.evaluate_csv,
-    "First frame (tabs and footer), against an empty Textual app": partial(screen.first_frame, b"Lessons"),
-    "First frame with the data and the working in it": partial(screen.first_frame, b"Step 1"),
+    "First frame of `tuiwb` (tabs and footer)": partial(screen.first_frame, b"Lessons"),
+    "First frame of `tuiwb iris`": partial(screen.first_frame, b"Lessons", "iris"),
+    "First frame of `tuiwb` with the working in it": partial(screen.first_frame, b"Step 1"),
     "Small: fit, 150 x 4": partial(library.gaussian_fit, **SMALL, repeat=200),
     "Small: `predict_proba`": partial(library.gaussian_predict, **SMALL, repeat=200),
     "Small: 10 folds": partial(library.gaussian_folds, **SMALL),
@@ -47,6 +48,7 @@ RACES = {
     "Logistic fit, 10 classes, 200,000 x 20": partial(library.logistic_fit, 200_000, classes=10),
     "Logistic fit, 50,000 messages": library.text_logistic_fit,
     "`tuiwb predict` to CSV, 200,000 x 20, whole process": commands.predict_csv,
+    "`tuiwb evaluate`, CSV of 5,000 x 2,000, whole process": partial(commands.evaluate_csv, 5000, 2000),
     "Save, load and predict, a text model": library.save_and_load,
 }
 GROWTH = {
@@ -78,8 +80,7 @@ def duration(time):
     return f"{time:.3g} s" if time >= 1 else f"{1000 * time:.3g} ms"
 
 
-def main():
-    compileall.compile_dir(Path(tuiwb.__file__).parent, quiet=1)
+def beside_the_peers():
     table("Work", "tuiwb", "Peer", "Peer's time / ours")
     for name in filter(wanted, RACES):
         ours, theirs, settings = run(RACES[name]())
@@ -101,6 +102,13 @@ def main():
             works = (prepare(count).ours for count in (rows // 10, rows))
             small, large = (min(seconds(work) for _ in range(4)) for work in works)
             row(name, f"{rows // 10:,} to {rows:,}", f"{large / small:.1f}x")
+    if wanted("stochastic"):
+        table("Ascent on 100,000 x 20, whole process", "Passes", "Short of the best by", "Time")
+        for name, passes, short, time in commands.stochastic():
+            row(name, passes, f"{short:.2%}", duration(time))
+
+
+def on_the_screen():
     if wanted("keys"):
         table("Task", "Screen", "95% of keys are drawn within")
         for size, cells in SIZES.items():
@@ -114,4 +122,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    compileall.compile_dir(Path(tuiwb.__file__).parent, quiet=1)
+    beside_the_peers()
+    on_the_screen()

@@ -70,7 +70,7 @@ def terminal(*command, size=(24, 80)):
         os.close(far)
 
 
-def first_frame(wanted):
+def first_frame(wanted, *arguments):
     """Until a text is on the screen; for the empty app, until its blank screen is drawn."""
 
     def until(text, *command):
@@ -78,7 +78,7 @@ def first_frame(wanted):
             screen.read_until(text)
 
     peers = {"": lambda: until(b" " * 80, sys.executable, "-c", EMPTY_APP)}
-    return Race(lambda: until(wanted, TUIWB), peers, lambda *_: None)
+    return Race(lambda: until(wanted, TUIWB, *arguments), peers, lambda *_: None)
 
 
 @contextmanager
@@ -109,7 +109,8 @@ def keystrokes(size):
 
 def ascent(size, watch=4):
     """Frames a second, the growth of memory in megabytes, and milliseconds for Space to stop it."""
-    with workbench("iris", F5, size) as screen:
+    with workbench("clouds", F5, size) as screen:
+        screen.press("m")  # stochastic ascent, which runs for longer than it is watched
         memory = psutil.Process(screen.process.pid).memory_info
         os.write(screen.end, b" ")
         screen.arrivals(quiet=1, most=1)

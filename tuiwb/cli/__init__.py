@@ -11,6 +11,8 @@ from tuiwb.cli import ascend, data, explain, lesson, models, serve, teach, workb
 from tuiwb.cli.app import COMMANDS, app
 from tuiwb.cli.output import complain, prepare_streams, progress_bar
 from tuiwb.core.errors import NO_MEMORY, InputError, unknown
+from tuiwb.core.settings import Settings
+from tuiwb.data.options import Reading
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -18,8 +20,7 @@ def main(arguments: list[str] | None = None) -> int:
     prepare_streams()
     try:
         with progress_bar():
-            words = _with_command(sys.argv[1:] if arguments is None else arguments)
-            status = app(words, prog_name="tuiwb", standalone_mode=False)
+            status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except InputError as error:
         return complain(str(error))
@@ -36,9 +37,15 @@ def main(arguments: list[str] | None = None) -> int:
     return status if isinstance(status, int) else 0
 
 
+def _run(words: list[str]) -> object:
+    if not words:  # Typer takes 50 ms to load its validators, even with nothing to validate
+        return workbench.open_(query=None, reading=Reading(), settings=Settings())
+    return app(_with_command(words), prog_name="tuiwb", standalone_mode=False)
+
+
 def _with_command(words: list[str]) -> list[str]:
     """`tuiwb [DATA]` is short for `tuiwb open [DATA]`."""
-    first = words[0] if words else ""
+    first = words[0]
     if first in (*COMMANDS, "--help", "-h", "--version"):
         return words
     if first == "help" and not Path(first).exists():

@@ -1,5 +1,6 @@
 """The command that serves the workbench over SSH."""
 
+import gc
 import os
 import shlex
 import sys
@@ -66,6 +67,7 @@ def serve(
         teacher_ascii=ascii or lacks_unicode(),
         public_command=shlex.join(["tuiwb", *sys.argv[1:], "--host", "0.0.0.0"]),  # the last --host wins
     )
+    gc.set_threshold(700)  # Python's own again, now that start-up is over: ended visits must not pile up
     return demonstrate(plan, _tell)
 
 
