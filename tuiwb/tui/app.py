@@ -16,12 +16,12 @@ from textual.geometry import Size
 from textual.screen import Screen
 from textual.widgets import Input
 
-from tuiwb.render.document import Paragraph, Span, Text, key
+from tuiwb.render.document import Paragraph, Text
 from tuiwb.render.media.terminal import layout
-from tuiwb.render.numbers import bar
 from tuiwb.scene.place import OPENING
 from tuiwb.scene.scene import PaneName, Scene
-from tuiwb.tui import chrome, theme
+from tuiwb.tui import chrome, keys, theme
+from tuiwb.tui.banner import Banner
 from tuiwb.tui.dialogs.base import Read
 from tuiwb.tui.floor import SMALLEST, Floor
 from tuiwb.tui.stage import Stage
@@ -86,9 +86,9 @@ class Workbench(App[None]):
         self.theme = theme.DARK.name
         self.stage = Stage()
         self._tabs, self._footer = View("tabs"), View("footer")
-        self._message, self._cover = View("message", "snug"), View("cover")
+        self._banner, self._cover = Banner("message", "snug"), View("cover")
         self._about, self._pane = "opening...", self.wanted.pane  # as the tabs have them
-        self._progress, self._has_clock = False, clock
+        self._has_clock = clock
 
     @cached_property
     def results(self) -> "Results":
@@ -135,8 +135,7 @@ class Workbench(App[None]):
 
     def say(self, text: str, style: str = "") -> None:
         """Show a message above the footer, until the next key."""
-        self._progress = False
-        self._show_message(Span(text, style) if text else "")
+        self._banner.say(text, style)
 
     # What a served workbench changes
 
@@ -163,7 +162,7 @@ class Workbench(App[None]):
     # The screen
 
     def compose(self) -> ComposeResult:
-        yield from (self._tabs, Container(self.stage, id="floor"), self._footer, self._message, self._cover)
+        yield from (self._tabs, Container(self.stage, id="floor"), self._footer, self._banner, self._cover)
 
     async def on_mount(self) -> None:
         few_colours = self.console.color_system in (None, "standard") and not self.is_headless
@@ -208,61 +207,27 @@ class Workbench(App[None]):
             self.stage.pane.tick()
 
     def draw_chrome(self) -> None:
-        active = self.stage.screen.active_bindings.values() if self.stage.is_attached else ()
-        working = {(node, each.action): each for node, each, on, _ in active if on and each.show}
-        shown = [each for (node, _), each in working.items() if self._offers(node, each)]
-        declared = getattr(self.stage.pane, "BINDINGS", [])
-        shown.sort(
-            key=lambda each: declared.index(each) if each in declared else len(declared) * bool(each.tooltip)
-        )
-        self._tabs.show([chrome.tabs(self.wanted.pane, self._about, self.floor.whole.width)])
-        self._footer.show([chrome.footer(shown, self.badge, self.floor.whole.width)])
+        width = self.floor.whole.width
+        self._tabs.show([chrome.tabs(self.wanted.pane, self._about, width)])
+        self._footer.show([chrome.footer(keys.working_now(self), self.badge, width)])
 
     def show_progress(self, doing: str | None, share: float | None = None) -> None:
         if doing and self.stage.busy:
-            done = (
-                [Span("...")]
-                if share is None
-                else [Span(" "), *bar(share, 20, "accent"), Span(f" {share:.0%}")]
-            )
-            self._show_message([doing, *done, "   ", key("Esc", "escape"), " cancels"])
-            self._progress = True
-        elif self._progress:
+            self._banner.progress(doing, share)
+        elif self._banner.shows_progress:
             self.say("")
-
-    def _show_message(self, text: Text) -> None:
-        self._message.display = bool(text)
-        self._message.show(
-            layout([Paragraph(text)], self.floor.whole.width - 2)[: self.floor.whole.height // 2]
-        )
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown | events.Paste) and not event.is_forwarded:
             await self._begin()
-            if self._message.display and not self._progress:
+            if self._banner.display and not self._banner.shows_progress:
                 self.say("")
         await super().on_event(event)
 
-    # Keys, help and the palette
-
-    def _offers(self, node: DOMNode, binding: Binding) -> bool:
-        target, name, _ = self._parse_action(binding.action, node)
-        return self.allows(target, name)
-
-    def _described(self, node: DOMNode | None) -> list[Binding]:
-        """The keys of a pane, or of the workbench, that have a line of help."""
-        bindings: list[BindingType] = getattr(node, "BINDINGS", [])
-        every = Binding.make_bindings(bindings)
-        wanted = (each for each in every if self.wanted.lesson or not each.action.startswith("lesson_"))
-        return [each for each in wanted if node and each.tooltip and self._offers(node, each)]
+    # Keys
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for node in filter(None, (self.stage.pane, self)):
-            for binding in {each.action: each for each in reversed(self._described(node))}.values():
-                target, name, parameters = self._parse_action(binding.action, node)
-                if name != "command_palette" and (target is self or target.check_action(name, parameters)):
-                    run = partial(self.run_action, binding.action, node)
-                    yield SystemCommand(binding.tooltip, f"Key: {chrome.key_name(binding)}", run)
+        return keys.commands(self)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action.startswith("lesson_"):
@@ -277,7 +242,7 @@ class Workbench(App[None]):
         if isinstance(self.screen, Read):
             self.screen.dismiss()
         elif pane := self.stage.panes.get(self.wanted.pane):
-            page = chrome.help_page(pane.ABOUT, self._described(pane), self._described(self))
+            page = chrome.help_page(pane.ABOUT, keys.described(self, pane), keys.described(self, self))
             self.push_screen(Read(f"The {self.wanted.pane.title()} pane", page))
 
     def action_choose_data(self) -> None:
@@ -306,7 +271,7 @@ class Workbench(App[None]):
         self._unless_unsaved(self.exit)
 
     def action_escape(self) -> None:
-        if self._progress and self.stage.shown:
+        if self._banner.shows_progress and self.stage.shown:
             self.show(self.stage.shown)
             self.say("Cancelled.")
         elif isinstance(self.focused, Input):

@@ -114,7 +114,7 @@ def _is_dear(hill: Hill) -> bool:
 def _parabola(hill: Hill, weights: Floats) -> Callable[[Floats, float], Floats]:
     """The curvature at a point, as a way from a gradient to a move that may leave a share of it unsolved."""
     if not is_small(hill):
-        rough = _is_dear(hill) and hill.penalty.max() >= 0.01 and hill.copies is None
+        rough = _is_dear(hill) and float(hill.penalty.max()) >= 0.01 and hill.copies is None
         return partial(_conjugate_gradients, hill, *hill.bending(weights, rough))
     curvature = hill.curvature(weights)
     if hill.penalty.max() <= FAINT:

@@ -79,7 +79,7 @@ def _of_column(profile: Profile, column: Column, merged: list[str]) -> Iterator[
 
 def _may_be_days(profile: Profile) -> bool:
     days = profile.finite(200)
-    return len(days) > 0 and _SERIAL_DAYS[0] <= days.min() <= days.max() < _SERIAL_DAYS[1]
+    return bool(len(days) and _SERIAL_DAYS[0] <= days.min() <= days.max() < _SERIAL_DAYS[1])
 
 
 def _spoiler(profile: Profile) -> str | None:

@@ -202,7 +202,7 @@ def _explained(answer: Answer, found: Sequence[_Suspect], where: str) -> str:
     said = f"{answer.text} is what comes out with {_how(first)}. The difference starts at {where}. {cure}"
     # Conventions often agree, and one of them is enough to name.
     others = {
-        each.route.causes: _how(each) for each in found if CONVENTIONS.keys().isdisjoint(each.route.causes)
+        each.route.causes: _how(each) for each in found if set(each.route.causes).isdisjoint(CONVENTIONS)
     }
     others.pop(first.route.causes, None)
     if others:
