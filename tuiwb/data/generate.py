@@ -60,7 +60,7 @@ def _check(rows: int, columns: int, classes: int, spread: float, seed: int) -> N
     }
     for name, (value, least, most) in limits.items():
         if not least <= value <= most:
-            raise InputError(f"{name} must be from {least:,} to {most:,.0f}, not {value:,}.")
+            raise InputError(f"{name} must be from {least:,} to {most:,.0f}, not {value:,.15g}.")
     if rows * columns > MOST_CELLS:
         raise InputError(f"That is {rows * columns:,} numbers, and the limit is {MOST_CELLS:,}.")
     if seed < 0:

@@ -215,7 +215,7 @@ class Workbench(App[None]):
         if doing and self.stage.busy:
             self._banner.progress(doing, share)
         elif self._banner.shows_progress:
-            self.say("")
+            self._banner.end_progress()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown | events.Paste) and not event.is_forwarded:

@@ -9,10 +9,15 @@ from tuiwb.tui.view import View
 
 class Banner(View):
     shows_progress = False
+    message = Span("")  # it comes back when the progress that covered it is over
 
     def say(self, text: str, style: str = "") -> None:
+        self.message = Span(text, style)
+        self.end_progress()
+
+    def end_progress(self) -> None:
         self.shows_progress = False
-        self._hold(Span(text, style) if text else "")
+        self._hold(self.message if self.message.text else "")
 
     def progress(self, doing: str, share: float | None) -> None:
         done = (
