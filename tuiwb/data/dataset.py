@@ -84,7 +84,9 @@ def open_with(
 ) -> Dataset:
     """A second file, read as the training file was. Its table has its own classes and levels, spelt alike."""
     values = frozenset(key(value) for column in schema.columns for value in column.values)
-    expected = Expected(frozenset(map(key, schema.by_name)), values, list(schema.kinds.values()) == ["text"])
+    kinds = list(schema.kinds.values())
+    decimal_alone = kinds == ["number"] and all(each.thousands != "," for each in schema.having("number"))
+    expected = Expected(frozenset(map(key, schema.by_name)), values, kinds == ["text"], decimal_alone)
     return apply(schema, read(source, reading, expected), need_target, reading)
 
 

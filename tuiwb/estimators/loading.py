@@ -27,7 +27,7 @@ def load(
     separator: str | None = None,
     decimal: Literal[".", ","] | None = None,
     header: bool | None = None,
-    sheet: str | None = None,
+    sheet: Name | None = None,
     keep_case: bool = False,
 ) -> "Dataset":
     """Read a file, a folder of text files or a built-in dataset, as the commands do and with their options.
@@ -52,7 +52,7 @@ def load(
         separator,
         decimal,
         header,
-        sheet,
+        None if sheet is None else str(sheet),
         keep_case,
     )
     return open_data(source, reading)

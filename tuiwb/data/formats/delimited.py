@@ -75,7 +75,7 @@ def _read(
 
     lines = _head(text)
     head = list(dialect.rows(counted(lines), 0, len(lines)))
-    layout = Layout(head, reading.header, expected)
+    layout = Layout(head, reading.header, expected, spaced=dialect.separator == " ")
     parts = _Parts(frame_of(layout.data(head), layout.width), reading.decimal == ",")
     while block := text.read(max(BLOCK, BLOCK * layout.width // 1000)) + _line(text):
         progress()

@@ -11,7 +11,7 @@ from tuiwb.core.errors import InputError, shorten
 from tuiwb.data.formats.header import Expected, filled
 from tuiwb.data.formats.layout import Row
 from tuiwb.data.limits import CELL_BYTES
-from tuiwb.data.values import key
+from tuiwb.data.values import key, number
 
 NONE = "\x1f"  # stands for no separator: each line is one cell
 # In the order that settles a tie: a comma may be decimal, and a space is part of any text.
@@ -24,6 +24,7 @@ _SEPARATORS = {
     "space": " ",
     "none": NONE,
 }
+_LAST_RESORT = 1e-9  # a fit that any other beats
 _ALIGNED = re.compile(r"^[-\d. ]*\d  +-?\d")
 
 
@@ -95,6 +96,8 @@ def _find_separator(lines: Sequence[str], expected: Expected) -> str:
     first = next(filter(str.strip, lines), "")
     if key(first.strip().strip('"')) in expected.names:
         return NONE
+    if expected.decimal_alone and all(number(line) is not None for line in lines if line.strip()):
+        return NONE
     if expected.text_alone:
         # Messages hold any sign, so it takes a known name or class to show that there are columns.
         known = expected.names | expected.values
@@ -124,7 +127,7 @@ def _fit(lines: Sequence[str], sign: str) -> float:
     if not (cut := [at for at, cells in enumerate(rows) if len(cells) > 1]):
         return 0
     if all(filled(cells) < 2 for cells in rows):  # as a spreadsheet pads lines that it took for one cell
-        return 0
+        return _LAST_RESORT * (len(cut) == len(rows))
     agreeing = max(Counter(len(rows[at]) for at in cut).values())
     table = cut[-1] - cut[0] + 1  # the rows between any titles and footnotes
     if sign == " ":  # spaces also cut every sentence, though seldom alike

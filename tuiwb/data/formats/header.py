@@ -20,6 +20,7 @@ class Expected(NamedTuple):
     names: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()
     text_alone: bool = False  # whether a line may be one message, commas and all
+    decimal_alone: bool = False  # or one number with a decimal comma
 
 
 @lru_cache(maxsize=1024)
@@ -113,7 +114,7 @@ def is_units(row: Cells, rest: Sequence[Cells]) -> bool:
 def belongs(row: Cells, rest: Sequence[Cells]) -> bool:
     """Whether a row is like those below it: one of its cells recurs, or it begins as they do."""
     pairs = _pairs(row, rest)
-    telling = ("number", "date", "sentence") if len(pairs) == 1 and len(row) > 1 else ("number",)
+    telling = ("number", "date", "word", "sentence") if len(pairs) == 1 and len(row) > 1 else ("number",)
     return any(cell in below for cell, below in pairs) or any(
         shape(cell) == below.shape in telling for cell, below in pairs[:1]
     )

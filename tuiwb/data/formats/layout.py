@@ -20,9 +20,10 @@ from tuiwb.data.formats.header import (
     table_start,
 )
 from tuiwb.data.limits import check_width
+from tuiwb.data.values import TARGET_NAMES, key
 
 _RULE = re.compile(r"[:+]?[-=]{3}[-=:+| ]*")  # under the header of a Markdown or printed table
-_REMARK = re.compile(r"\D+(: |：)")
+_REMARK = re.compile(r"\D+(: |:$|：)")
 _HEAD_ROWS = 500
 _QUALTRICS = '{"ImportId":'  # begins each cell of the third row of headings in its exports
 
@@ -36,10 +37,15 @@ class Layout:
     """Found from the first rows of a file, and then applied to all of them."""
 
     def __init__(
-        self, head: Sequence[Row], header: bool | None, expected: Expected, unit: str = "line"
+        self,
+        head: Sequence[Row],
+        header: bool | None,
+        expected: Expected,
+        unit: str = "line",
+        spaced: bool = False,
     ) -> None:
         self.notes: list[str] = []
-        self._unit = unit
+        self._unit, self._spaced = unit, spaced  # spaces cut any title into cells
         self._held: list[Row] = []  # blank rows and possible footnotes, until it is known what follows them
         self._repeats: list[Row] = []
 
@@ -77,12 +83,23 @@ class Layout:
         names, other_names = (len(set(row.cells) - {""}) for row in (self._first, body[0]))
         if rest and rest[0][0].startswith(_QUALTRICS):
             extra = body[:2]
-        elif other_names > names and is_heading(body[0].cells, rest):
+        elif not is_heading(body[0].cells, rest):
+            return body
+        elif other_names > names or (other_names == names and self._is_surer(body[0].cells, rest)):
             self._first, extra = body[0], [self._first]
         elif not is_units(body[0].cells, rest):
+            self.notes.append(
+                f"{self._unit.title()} {body[0].line} has words where numbers belong, and is read as data. "
+                f"If it names the columns, remove the {self._unit} above; if it gives units, remove it."
+            )
             return body
         self._skip(extra, "as further headings")
         return body[len(extra) :]
+
+    def _is_surer(self, second: Cells, rest: Sequence[Cells]) -> bool:
+        """Whether the row above these headings is only a title that falls into as many cells."""
+        targets = [bool({*map(key, row)} & {*TARGET_NAMES}) for row in (self._first.cells, second)]
+        return not targets[0] and (targets[1] or self._spaced) and not is_units(second, rest)
 
     def _fitted(self, body: Sequence[Cells]) -> Cells:
         """The header, made as wide as the rows if they all differ from it in a way that hides nothing."""
@@ -106,7 +123,7 @@ class Layout:
         for row in rows:
             if row.line < self._top:
                 continue
-            if self._may_be_footnote(row.cells) or (self._held and self._is_prose(row.cells)):
+            if self._must_wait(row.cells):
                 self._held.append(row)
             elif row.cells == self.repeated:
                 self._repeats.append(row)
@@ -117,7 +134,12 @@ class Layout:
 
     def can_end_with(self, cells: Cells) -> bool:
         """Whether full rows, of which these cells are the last, are sure to be data without `data`."""
-        return not self._held and not self._may_be_footnote(cells)
+        return not self._held and not self._must_wait(cells)
+
+    def _must_wait(self, cells: Cells) -> bool:
+        """Whether a row is a footnote if no data follows it."""
+        set_apart = self._held or _REMARK.match(cells[0] if cells else "")
+        return self._may_be_footnote(cells) or bool(set_apart and self._is_prose(cells))
 
     def finish(self) -> list[Cells]:
         """The data rows that were held back, now that nothing follows."""

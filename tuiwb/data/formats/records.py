@@ -41,8 +41,11 @@ def read_records(text: str, header: bool | None, expected: Expected) -> Grid:
             return replace(laid_out(rows, header, expected), how={"format": "JSON"})
         return _grid(_records(text))
     except json.JSONDecodeError as error:
+        # A bracket or comma that is missing is only noticed at whatever comes next, perhaps lines later.
+        at = len(error.doc[: error.pos].rstrip()) if "delimiter" in error.msg else error.pos
+        place = json.JSONDecodeError(error.msg, error.doc, at)
         raise InputError(
-            f"The JSON is broken on line {error.lineno}, column {error.colno}: "
+            f"The JSON is broken on line {place.lineno}, column {place.colno}: "
             f"{error.msg.removesuffix(' at')}. Mend it there, or just before."
         ) from None
     except RecursionError:

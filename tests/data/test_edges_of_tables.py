@@ -1,0 +1,60 @@
+"""Lines at the top and the bottom that could be data or not, and second files with little to go by."""
+
+import pytest
+
+from tuiwb.core.errors import InputError
+from tuiwb.data.dataset import open_data, open_with
+
+SPACED = "x kind\n1 a\n3 a\n5 b\n7 b\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="t.txt"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped"),
+    [
+        (f"Lab results\n{SPACED}", "Lab results"),
+        (f"{SPACED}\nSource: lab\n", "Source: lab"),
+        (f"{SPACED}Source: lab book\n", "Source: lab book"),
+        ("Results, spring term\nx,class\n1,a\n3,a\n5,b\n7,b\n", "spring term"),
+    ],
+)
+def test_a_title_or_footnote_that_the_separator_cuts_is_still_skipped(file, text, skipped):
+    data = open_data(file(text))
+    assert (data.table.numbers.ravel().tolist(), data.table.classes) == ([1, 3, 5, 7], ("a", "b"))
+    assert skipped in " ".join(data.notes)
+
+
+def test_two_rows_that_could_each_be_the_header_are_pointed_out(file):
+    data = open_data(file("Results, spring term\nx,kind\n1,a\n3,a\n5,b\n7,b\n"))
+    assert "Line 2 has words where numbers belong" in " ".join(data.notes)
+
+
+@pytest.mark.parametrize(
+    ("training", "second", "numbers"),
+    [
+        ("x;class\n1,0;a\n3,0;a\n5,0;b\n7,0;b\n", "3,5\n4,0\n", [3.5, 4]),
+        ("x,class\n1,a\n3,a\n5,b\n7,b\n", "1,\n3.5,\n", [1, 3.5]),
+    ],
+)
+def test_a_second_file_of_bare_numbers(file, training, second, numbers):
+    schema = open_data(file(training)).schema
+    assert open_with(schema, file(second, "u.txt")).table.numbers.ravel().tolist() == numbers
+
+
+@pytest.mark.parametrize("second", ["u,\nv,\nu,a\n", "u,\nv,\nu,\n"])
+def test_unlabelled_first_rows_of_a_second_file_are_no_title(file, second):
+    schema = open_data(file("c,class\nu,a\nu,a\nv,b\nv,b\n")).schema
+    assert open_with(schema, file(second, "u.txt")).table.codes.ravel().tolist() == [0, 1, 0]
+
+
+def test_a_json_line_that_is_not_closed_is_the_one_that_is_named(file):
+    with pytest.raises(InputError, match="line 2,"):
+        open_data(file('{"x":1,"class":"a"}\n{"x":3,"class":"a"\n{"x":5,"class":"b"}\n'))
