@@ -42,6 +42,7 @@ def test_two_rows_that_could_each_be_the_header_are_pointed_out(file):
     [
         ("x;class\n1,0;a\n3,0;a\n5,0;b\n7,0;b\n", "3,5\n4,0\n", [3.5, 4]),
         ("x,class\n1,a\n3,a\n5,b\n7,b\n", "1,\n3.5,\n", [1, 3.5]),
+        ("x,class\n1,a\n3,a\n5,b\n7,b\n", "New rows\n\nx\n3.5\n", [3.5]),
     ],
 )
 def test_a_second_file_of_bare_numbers(file, training, second, numbers):
@@ -58,3 +59,13 @@ def test_unlabelled_first_rows_of_a_second_file_are_no_title(file, second):
 def test_a_json_line_that_is_not_closed_is_the_one_that_is_named(file):
     with pytest.raises(InputError, match="line 2,"):
         open_data(file('{"x":1,"class":"a"}\n{"x":3,"class":"a"\n{"x":5,"class":"b"}\n'))
+
+
+def test_years_above_categories_are_a_header(file):
+    data = open_data(file("2023,2024,kind\nu,p,a\nv,q,a\nu,p,b\nv,q,b\n"))
+    assert (list(data.table.columns), len(data.table)) == (["2023", "2024"], 4)
+
+
+def test_a_column_that_pandas_called_unnamed_is_left_out_under_that_name(file):
+    data = open_data(file("Unnamed: 0,x,class\n11,1,a\n14,3,a\n12,5,b\n19,7,b\n"))
+    assert data.schema.by_name["Unnamed: 0"].role == "ignored"

@@ -33,7 +33,7 @@ from tuiwb.data.values import spelling
 Source = str | os.PathLike[str]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PANDAS_BLANK = re.compile(r"Unnamed: \d+")
+_BLANK_NAME = re.compile(r"(Unnamed: \d+)?")  # pandas writes this where it read a blank name
 _POLARS_PATTERN = re.compile(r"\*|\^.*\$")  # polars would take such a name for a choice of columns
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|итого|всего|合计|总计|合計):?", re.IGNORECASE)
 _NOTHING = Expected()
@@ -186,7 +186,9 @@ def _sheet(grid: Grid, name: str, reading: Reading) -> Sheet:
         notes.append(
             "The first row is read as data, so the columns are x1, x2, ... If it names them, say --header."
         )
-    unnamed = frozenset(new for old, new in zip(given, names, strict=True) if grid.header and not old)
+    unnamed = frozenset(
+        new for old, new in zip(given, names, strict=True) if grid.header and _BLANK_NAME.fullmatch(old)
+    )
     declared = {names[at]: kind for at, kind in grid.declared.items()}
     return Sheet(name, cells, tuple(notes), grid.how, grid.header is not None, unnamed, declared)
 
@@ -207,7 +209,7 @@ def _is_sum(numbers: Floats) -> bool:
 
 
 def _name(cell: str) -> str:
-    name = "" if _PANDAS_BLANK.fullmatch(cell) else spelling(cell)
+    name = spelling(cell)
     return f"({name})" if _POLARS_PATTERN.fullmatch(name) else name
 
 

@@ -87,7 +87,7 @@ def is_header(row: Cells, rest: Sequence[Cells], expected: Expected) -> bool:
         return True
     if any(key(cell) in TARGET_NAMES for cell, _ in others):
         return True
-    if numbers or any(below.shape == "number" for _, below in pairs):
+    if any(below.shape == "number" or cell in below for cell, below in pairs) or (numbers and not rest):
         return False
     # A survey's questions are sentences too, but stand side by side above short answers.
     sentences = [below.shape for cell, below in pairs if shape(cell) == "sentence"]
@@ -120,10 +120,13 @@ def belongs(row: Cells, rest: Sequence[Cells]) -> bool:
     )
 
 
-def table_start(rows: Sequence[Cells]) -> int:
+def table_start(rows: Sequence[Cells], expected: Expected) -> int:
     """How many rows stand above the table: blank ones, titles, and whatever else a clear header follows."""
     if not (full := [row for row in rows if filled(row) > 1]):
-        return 0
+        # In one column a title looks like any row, unless a blank one and a known name follow it.
+        places = range(1, min(len(rows), _LONGEST_PREAMBLE))
+        named = (at for at in places if key("".join(rows[at])) in expected.names and not any(rows[at - 1]))
+        return next(named, 0)
     width = Counter(map(len, full)).most_common(1)[0][0]
     start = next(at for at, row in enumerate(rows) if row is full[-1] or not _is_title(row, width))
     later = range(start + 1, min(start + _LONGEST_PREAMBLE, len(rows)))

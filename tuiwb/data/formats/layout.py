@@ -50,7 +50,7 @@ class Layout:
         self._repeats: list[Row] = []
 
         check_width(max((len(row.cells) for row in head), default=0))
-        start = table_start([row.cells for row in head])
+        start = table_start([row.cells for row in head], expected)
         rows = [row for row in head[start:] if any(row.cells)]
         if not rows:
             raise InputError("It is empty: there are no cells to read.")
