@@ -10,7 +10,7 @@ from tuiwb.core.progress import report
 T = TypeVar("T")
 
 CELLS = 2**19  # four megabytes of floats
-_BLOCKS_A_TASK = 4
+_FEW_BLOCKS = 3  # not worth starting threads for
 
 
 def in_blocks(work: Callable[[slice], T], rows: int, width: int, doing: str) -> Iterator[T]:
@@ -20,14 +20,13 @@ def in_blocks(work: Callable[[slice], T], rows: int, width: int, doing: str) -> 
     """
     size = max(CELLS // max(width, 1), 1)
     blocks = [slice(start, start + size) for start in range(0, max(rows, 1), size)]
-    if len(blocks) <= _BLOCKS_A_TASK:
+    if len(blocks) <= _FEW_BLOCKS:
         yield from map(work, blocks)
         return
-    tasks = [blocks[at : at + _BLOCKS_A_TASK] for at in range(0, len(blocks), _BLOCKS_A_TASK)]
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        for done, results in enumerate(pool.map(lambda task: list(map(work, task)), tasks)):
-            report(doing, done / len(tasks))
-            yield from results
+        for done, result in enumerate(pool.map(work, blocks)):
+            report(doing, done / len(blocks))
+            yield result
     finally:
         pool.shutdown(cancel_futures=True)
