@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread
 from typing import TypeVar
 
 from tuiwb.core.progress import report
@@ -10,6 +11,7 @@ from tuiwb.core.progress import report
 T = TypeVar("T")
 
 CELLS = 2**19  # four megabytes of floats
+_WORKER = "tuiwb-blocks"
 _FEW_BLOCKS = 3  # not worth starting threads for
 
 
@@ -20,10 +22,10 @@ def in_blocks(work: Callable[[slice], T], rows: int, width: int, doing: str) -> 
     """
     size = max(CELLS // max(width, 1), 1)
     blocks = [slice(start, start + size) for start in range(0, max(rows, 1), size)]
-    if len(blocks) <= _FEW_BLOCKS:
+    if len(blocks) <= _FEW_BLOCKS or current_thread().name.startswith(_WORKER):  # the cores are taken
         yield from map(work, blocks)
         return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), _WORKER)
     try:
         for done, result in enumerate(pool.map(work, blocks)):
             report(doing, done / len(blocks))

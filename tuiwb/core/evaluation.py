@@ -11,6 +11,7 @@ import numpy as np
 
 from tuiwb.core import models
 from tuiwb.core.bayes import Bayes, Counts, count
+from tuiwb.core.blocks import in_blocks
 from tuiwb.core.decision import decide
 from tuiwb.core.errors import counted, listing
 from tuiwb.core.explanation import Explanation
@@ -154,15 +155,31 @@ def evaluate_each(split: Split, variants: Sequence[Settings]) -> list[Evaluation
     def advance(doing: str = "", share: float | None = None) -> None:
         outer.run(report, "Testing the model", done / len(split))
 
+    def test(fold: int) -> None:
+        span, rows = split.span(fold), split.tested(fold)
+        for result, model in zip(results, waiting.pop(fold), strict=True):
+            _record(result, span, model.scores(rows), positions(model.classes, place_of))
+
+    waiting: dict[int, list[Model]] = {}
     with watching(advance):  # the work inside a fold can be stopped too, and does not move the bar back
-        for fold, fitted in enumerate(_fold_models(split, variants, range(len(split)))):
+        for done, fitted in enumerate(_fold_models(split, variants, range(len(split)))):
             advance()
-            span, rows = split.span(fold), split.tested(fold)
+            waiting[done] = fitted
             for result, model in zip(results, fitted, strict=True):
-                _record(result, span, model.scores(rows), positions(model.classes, place_of))
                 result.model_notes.update(model.notes)
-            done += 1
+            if not _width(split) or len(waiting) == _FEW_FOLDS or done == len(split) - 1:
+                _on_all_cores(test, list(waiting), split)
     return results
+
+
+def _width(split: Split) -> int:
+    """The cells of a fold, if folds are worth working on side by side: words are found on one core."""
+    table = split.source
+    return 0 if table.texts else len(split.rows) // len(split) * len(table.columns)
+
+
+def _on_all_cores(work: Callable[[int], object], folds: Sequence[int], split: Split) -> None:
+    list(in_blocks(lambda part: list(map(work, folds[part])), len(folds), _width(split), "Testing the model"))
 
 
 def accuracy_of(model: Model, table: Table) -> float:
@@ -209,6 +226,8 @@ def _counts_outside(split: Split, settings: Settings, wanted: range) -> Iterator
 
     if len(split) == 1:
         return iter([count(split.learnt, settings)])
+    if len(split) <= _FEW_FOLDS and len(wanted) > 1:
+        _on_all_cores(of_fold, range(len(split)), split)
     return _halves(range(len(split)), None, within, wanted)
 
 
