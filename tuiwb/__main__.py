@@ -5,8 +5,8 @@ import gc
 
 def run() -> int:
     # Left alone, the garbage collector spends a third of a short command going over freshly imported modules:
-    # every 700 objects while they load, and once more on the way out.
-    gc.set_threshold(50_000)
+    # every 700 objects while they load, and once more on the way out. Commands that stay open lower it again.
+    gc.set_threshold(1_000_000)
     from tuiwb.cli import main
 
     status = main()

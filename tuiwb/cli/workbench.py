@@ -1,5 +1,6 @@
 """The commands that open the workbench, on a terminal or without one."""
 
+import gc
 import os
 import re
 import sys
@@ -116,5 +117,6 @@ def run(workbench: "Workbench") -> None:
             "`tuiwb snapshot iris`, or `tuiwb --help` for the other commands."
         )
     erase_progress()
+    gc.set_threshold(50_000)  # so that collections are short, and garbage does not pile up
     with watching(None):  # from here on, progress belongs on the screen
         workbench.run()
