@@ -13,7 +13,16 @@ from tuiwb.core.frequencies import Category, WordCounts, Words, count_words, log
 from tuiwb.core.gaussian import Gaussians
 from tuiwb.core.settings import PRIOR_SLACK, Kind, Settings
 from tuiwb.core.statistics import Moments, Tally, moments, placed, tally
-from tuiwb.core.table import Floats, Table, find_class, index, need_two_classes, positions, sort_names
+from tuiwb.core.table import (
+    Floats,
+    Table,
+    find_class,
+    index,
+    need_two_classes,
+    of_kind,
+    positions,
+    sort_names,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +62,7 @@ class Counts:
         )
 
     def names(self, kind: Kind) -> tuple[str, ...]:
-        return tuple(name for name, its_kind in self.columns.items() if its_kind == kind)
+        return of_kind(self.columns, kind)
 
 
 def count(table: Table, settings: Settings) -> Counts:

@@ -85,6 +85,11 @@ class Term:
             return "absent words"
         return self.value if self.kind == "text" and isinstance(self.value, str) else self.column
 
+    @property
+    def is_missing(self) -> bool:
+        """Whether the query has no value for the column."""
+        return isinstance(self.operands, Skipped) and self.operands.reason == NO_VALUE
+
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
@@ -113,6 +118,14 @@ class Explanation:
     @property
     def log_total(self) -> float:
         return float(np.logaddexp.reduce(self.log_joint))
+
+    @cached_property
+    def log_posterior(self) -> Floats:
+        """Right even where a posterior is too small for a float; NaN if there is no answer."""
+        with np.errstate(invalid="ignore"):
+            # From the best score, as the prediction is: a total that dwarfs its digits would lose them.
+            from_best = self.log_joint - self.log_joint.max()
+            return np.asarray(from_best - np.logaddexp.reduce(from_best))
 
     @cached_property
     def winners(self) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from tuiwb.core.design_matrix import Design, count_matrix
 from tuiwb.core.errors import InputError, listing, shorten
 from tuiwb.core.settings import Kind, WordRule
 from tuiwb.core.statistics import moments
-from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, positions
+from tuiwb.core.table import MISSING, Bools, Floats, Ints, Table, index, of_kind, positions
 
 FARTHEST = 1e150  # deviations from the mean: a number that is further out counts as if it were here
 OUTLYING = 1e3  # times the usual distance from the middle of a column
@@ -34,7 +34,7 @@ class Features:
 
     @cached_property
     def numbers(self) -> tuple[str, ...]:
-        return tuple(name for name, kind in self.columns.items() if kind == "number")
+        return of_kind(self.columns, "number")
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -39,7 +39,7 @@ class Table:
 
     def names(self, kind: Kind) -> tuple[str, ...]:
         """The columns in one block."""
-        return tuple(name for name, its_kind in self.columns.items() if its_kind == kind)
+        return of_kind(self.columns, kind)
 
     def take(self, rows: Ints | slice) -> "Table":
         """Some of the rows. Classes and levels keep their positions, even if no row is left for one."""
@@ -70,6 +70,11 @@ class Table:
         """The rows of each class, counted by weight."""
         sizes = np.bincount(self.y + 1, self.weights, minlength=len(self.classes) + 1)
         return sizes[1:].astype(np.float64)
+
+
+def of_kind(columns: Mapping[str, Kind], kind: Kind) -> tuple[str, ...]:
+    """The names of the columns of one kind, in the order of their block."""
+    return tuple(name for name, its_kind in columns.items() if its_kind == kind)
 
 
 def take_rows(block: NDArray[Any], rows: Ints | slice) -> NDArray[Any]:

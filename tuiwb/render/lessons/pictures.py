@@ -23,7 +23,6 @@ from tuiwb.scene.place import FARTHEST_SCORE, Place
 from tuiwb.scene.results import Results
 from tuiwb.scene.scene import Scene
 
-_LEDGER_FRAME = 4
 _TALLEST_PLOT = 24
 
 
@@ -48,7 +47,7 @@ def _close_up(working: Working, position: int, width: int, height: int) -> Docum
         tall = min(max(height - classes - 2, 5), _TALLEST_PLOT)
         return [heading, *details(working, step, width, tall)]
     arithmetic = [] if step.kind == "term" else [GAP, *details(working, step, width)]
-    spare = height - 1 - _LEDGER_FRAME - len(layout(arithmetic, width))
+    spare = height - 1 - Ledger.FRAME - len(layout(arithmetic, width))
     ledger = Ledger(working, position, width, min(len(working.steps) - 4, max(spare, 3)))
     return [heading, *ledger.document(), *arithmetic]
 

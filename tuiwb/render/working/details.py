@@ -151,19 +151,11 @@ def _total(working: Working, width: int) -> Document:
     return [Grid([], [[name, result] for name, _, result in table.rows])]
 
 
-def _log_posterior(working: Working, of: int) -> float:
-    # From the best score, as the prediction was: a total that dwarfs its digits would lose them.
-    explanation, best = working.explanation, working.explanation.winners[0]
-    return float(
-        explanation.log_joint[of] - explanation.log_joint[best] + math.log(explanation.beliefs[-1, best])
-    )
-
-
 def _posterior(working: Working) -> Document:
     explanation, total = working.explanation, figure(from_log(working.explanation.log_total))
 
     def row(of: int) -> list[Text]:
-        product, share = _product(working, of), figure(from_log(_log_posterior(working, of)), "bold")
+        product, share = _product(working, of), figure(from_log(float(explanation.log_posterior[of])), "bold")
         divided = Span(f"{product.text} / {total.text}", latex=rf"\frac{{{product.latex}}}{{{total.latex}}}")
         return [divided, "=", share, belief(explanation, -1, of)]
 
@@ -175,7 +167,7 @@ def _decision(working: Working) -> Document:
     prior = explanation.terms[0].log
 
     def row(of: int) -> list[Text]:
-        posterior = _log_posterior(working, of)
+        posterior = float(explanation.log_posterior[of])
         mark = Span("← prediction" if of == explanation.winners[0] else "", "bold good")
         if working.logistic:
             return [figure(from_log(posterior), "bold"), mark]

@@ -27,6 +27,8 @@ def whole_ledger(working: Working) -> Grid:
 class Ledger:
     """The ledger as it stands at one step, with as many terms and classes as there is room for."""
 
+    FRAME = 4  # the lines that are not terms: its header, its rule and its two results
+
     def __init__(self, working: Working, position: int, width: int, rows: int) -> None:
         self.working, self.position, self.step = working, position, working.steps[position]
         terms = len(working.steps) - 4

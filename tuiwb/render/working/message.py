@@ -8,7 +8,6 @@ import numpy as np
 from tuiwb.core.errors import counted
 from tuiwb.core.explanation import (
     NO_ANSWER,
-    NO_VALUE,
     UNKNOWN_WORD,
     Counted,
     Explanation,
@@ -91,7 +90,7 @@ def coloured(explanation: Explanation, message: str, width: int, height: int) ->
 
 def pulls(explanation: Explanation, width: int, height: int) -> Document:
     """How often each class used each word, and how hard it pulls. A long list is sorted by pull."""
-    base, *terms = (each for each in explanation.terms if not _is_missing(each))
+    base, *terms = (each for each in explanation.terms if not each.is_missing)
     if crowded := len(terms) + 2 > height:
         terms.sort(key=lambda term: -_lead(term.log)[1])
     classes, bayes = explanation.classes, explanation.settings.model == "bayes"
@@ -121,10 +120,6 @@ def _counted_in(classes: Sequence[str], of: int) -> Line:
     """The heading of a class's counts. One whose name must be cut is told by its glyph."""
     heading = line(f"in {classes[of]}")
     return heading if width_of(heading) <= 12 else cut(line(class_label(classes, of)), 12)
-
-
-def _is_missing(term: Term) -> bool:
-    return term.value is None and isinstance(term.operands, Skipped) and term.operands.reason == NO_VALUE
 
 
 def _axis(classes: Sequence[str], half: int) -> Text:

@@ -9,7 +9,6 @@ from tuiwb.render.working.ledger import Ledger
 from tuiwb.render.working.sentences import sentence
 from tuiwb.render.working.steps import Working
 
-_LEDGER_FRAME = 4  # its header, its rule and its two results
 _LEAST_PLOT, _MOST_PLOT = 6, 14
 _CRAMPED = 15  # lines
 
@@ -49,6 +48,6 @@ def _ledger_rows(working: Working, width: int, height: int, sentence_lines: int)
     plot = max(_LEAST_PLOT, height // 4) if has_curves else 2
     fullest = 1 + (3 if width < 120 else 2) + len(explanation.classes) + plot
     least = 3 if height > _CRAMPED else 2 if has_curves else 5
-    rows = min(len(working.steps) - 4, max(height - _LEDGER_FRAME - fullest, least))
+    rows = min(len(working.steps) - 4, max(height - Ledger.FRAME - fullest, least))
     around = (height > _CRAMPED) + (len(explanation.classes) > 2)  # a gap, and a line on classes out of sight
-    return max(min(rows, height - _LEDGER_FRAME - around - sentence_lines), 1)
+    return max(min(rows, height - Ledger.FRAME - around - sentence_lines), 1)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tuiwb.core.explanation import NO_VALUE, Absent, Explanation, Given, Skipped, Term
+from tuiwb.core.explanation import Absent, Explanation, Given, Skipped, Term
 from tuiwb.core.table import Table, index
 from tuiwb.render.document import Span, class_glyph, class_style
 from tuiwb.render.working import formulas
@@ -42,11 +42,7 @@ class Working:
     def missing(self) -> frozenset[int]:
         """The terms of missing values, if there are so many that they are better taken as one step."""
         terms = enumerate(self.explanation.terms)
-        found = [
-            at
-            for at, term in terms
-            if isinstance(term.operands, Skipped) and term.operands.reason == NO_VALUE
-        ]
+        found = [at for at, term in terms if term.is_missing]
         return frozenset(found if len(found) >= _MANY_MISSING else ())
 
     @cached_property

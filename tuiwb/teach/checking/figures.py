@@ -51,10 +51,8 @@ def _log_joint(of: int, explanation: Explanation) -> float:
     return float(explanation.log_joint[of])
 
 
-@np.errstate(all="ignore")
 def _log_posterior(of: int, explanation: Explanation) -> float:
-    from_best = explanation.log_joint - explanation.log_joint.max()
-    return float(from_best[of] - np.logaddexp.reduce(from_best))
+    return float(explanation.log_posterior[of])
 
 
 def _swapped(
